@@ -1,0 +1,68 @@
+version: "2"
+run:
+  timeout: 10m
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - intrange
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # Imports point one way:
+    # cmd -> coordinator, worker -> actors -> plan -> tasks -> models, formats, objectstore, messages, settings -> dataset
+    depguard:
+      rules:
+        dataset:
+          list-mode: lax
+          files: ["**/dataset/**", "**/parallel/**", "!$test"]
+          allow: [microtome/dataset, microtome/parallel]
+          deny: [{pkg: microtome/, desc: dataset is the bottom layer}]
+        models:
+          list-mode: lax
+          files: ["**/models/**", "!$test"]
+          allow: [microtome/models, microtome/dataset, microtome/parallel]
+          deny: [{pkg: microtome/, desc: models know nothing of files or jobs}]
+        formats:
+          list-mode: lax
+          files: ["**/formats/**", "!$test"]
+          allow: [microtome/formats, microtome/dataset, microtome/parallel]
+          deny: [{pkg: microtome/, desc: formats know nothing of models or jobs}]
+        plumbing:
+          list-mode: lax
+          files: ["**/objectstore/**", "**/messages/**", "**/settings/**", "!$test"]
+          allow: [microtome/objectstore, microtome/dataset]
+          deny: [{pkg: microtome/, desc: "the store, messages and settings depend on dataset alone"}]
+        tasks:
+          list-mode: lax
+          files: ["**/tasks/**", "!$test"]
+          deny:
+            - {pkg: microtome/plan, desc: tasks lie below the plan}
+            - {pkg: microtome/actors, desc: tasks lie below the actors}
+        plan:
+          list-mode: lax
+          files: ["**/plan/**", "!$test"]
+          deny: [{pkg: microtome/actors, desc: the plan lies below the actors}]
+        services:
+          list-mode: lax
+          files: ["!**/cmd/**", "!**/loadtest/**", "!$test"]
+          deny:
+            - {pkg: microtome/coordinator, desc: only cmd starts services}
+            - {pkg: microtome/worker, desc: only cmd starts services}
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [microtome]

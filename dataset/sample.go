@@ -1,0 +1,69 @@
+// Package dataset holds the types that formats, tasks and models share.
+package dataset
+
+// Platform names the instrument, or the kind of file, that a sample came from.
+type Platform string
+
+// The platforms, as the sample sheet spells them.
+const (
+	Visium    Platform = "visium"
+	VisiumHD  Platform = "visium-hd"
+	ST        Platform = "st"
+	CosMx     Platform = "cosmx"
+	Xenium    Platform = "xenium"
+	MERSCOPE  Platform = "merscope"
+	StereoSeq Platform = "stereo-seq"
+	H5AD      Platform = "h5ad"
+	Table     Platform = "table"
+)
+
+// MatrixKind says what the values of a sample's matrix are.
+type MatrixKind string
+
+// The kinds of matrix.
+const (
+	Counts     MatrixKind = "counts"
+	Normalized MatrixKind = "normalized"
+	// Features are already reduced: their columns are not genes.
+	Features MatrixKind = "features"
+)
+
+// Point is a position in the sample's own frame and unit.
+type Point struct{ X, Y float64 }
+
+// Sample is one section or slide as it was read, before QC. A spot is whatever
+// the platform measures: a spot, a bin or a cell.
+type Sample struct {
+	Platform Platform
+	// Barcodes are the spots' unique ids, as the source spells them.
+	Barcodes []string
+	// Positions has one entry per spot.
+	Positions []Point
+	// Genes are unique names: a repeated symbol gets a suffix, as in scanpy.
+	Genes []string
+	// GeneIDs has one entry per gene, or none where the source has only symbols.
+	GeneIDs []string
+	// Matrix is spots by genes, without control features.
+	Matrix *Sparse
+	Kind   MatrixKind
+	// Controls is each spot's total over negative probes, blanks and system
+	// controls; nil where the platform has none.
+	Controls []float32
+	// Columns are the per-spot values that came with the sample, such as fov.
+	Columns []Column
+	// Image is the histology, if any.
+	Image *Image
+	// Notes state what the reader inferred, for the user to confirm.
+	Notes []string
+}
+
+// Image is a picture of the tissue.
+type Image struct {
+	Width, Height int
+	// RGB holds three bytes per pixel, row by row from the top left.
+	RGB []byte
+	// Scale takes a spot's position to its pixel in this image.
+	Scale float64
+	// SpotDiameter is in the unit of the positions; zero if unknown.
+	SpotDiameter float64
+}
