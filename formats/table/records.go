@@ -1,0 +1,152 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"microtome/formats/input"
+)
+
+// record is the text of one row: a line, or several if a quoted cell spans them.
+type record struct {
+	line int
+	text string
+}
+
+func (r record) isComment() bool {
+	return strings.HasPrefix(strings.TrimLeft(r.text, " "), "#")
+}
+
+func (r *Reader) start() error {
+	stream, err := r.File.Stream()
+	if err != nil {
+		return err
+	}
+	r.scanner = bufio.NewScanner(transform.NewReader(stream, unicode.BOMOverride(transform.Nop)))
+	r.scanner.Buffer(make([]byte, 64<<10), input.MaxLine)
+	r.scanner.Split(scanLine)
+	return nil
+}
+
+// scanLine is bufio.ScanLines, but also ends a line at a lone CR, as Excel for Mac does.
+func scanLine(data []byte, atEOF bool) (int, []byte, error) {
+	// The window grows, so that a file without LF is not searched to its end for each line.
+	for size := 4096; ; size *= 4 {
+		window := data[:min(size, len(data))]
+		lf := bytes.IndexByte(window, '\n')
+		if lf >= 0 {
+			window = window[:lf]
+		}
+		cr := bytes.IndexByte(window, '\r')
+		if cr >= 0 && cr+1 < len(data) && data[cr+1] != '\n' {
+			return cr + 1, data[:cr], nil
+		}
+		if lf >= 0 || size >= len(data) {
+			return bufio.ScanLines(data, atEOF)
+		}
+	}
+}
+
+func (r *Reader) next() (record, bool, error) {
+	if len(r.ahead) == 0 {
+		return r.scan()
+	}
+	first := r.ahead[0]
+	r.ahead = r.ahead[1:]
+	return first, true, nil
+}
+
+func (r *Reader) scan() (record, bool, error) {
+	const mostLines = 100 // in one cell; beyond them the quote is taken to be unclosed
+	if !r.scanner.Scan() || r.scanner.Err() != nil {
+		err := r.scanner.Err()
+		if errors.Is(err, bufio.ErrTooLong) {
+			err = r.File.Problem(r.line+1, fmt.Sprintf("the line is longer than the limit of %d MiB", input.MaxLine>>20), "check that this is the right file")
+		}
+		return record{}, false, err
+	}
+	r.line++
+	read := record{r.line, r.scanner.Text()}
+	for r.line-read.line < mostLines && len(read.text) < input.MaxLine && read.endsInQuotes() && r.scanner.Scan() {
+		r.line++
+		read.text += "\n" + r.scanner.Text()
+	}
+	return read, true, nil
+}
+
+// endsInQuotes works before the separator is known: a quote opens a cell only
+// after something that may be one, so 5" is plain text.
+func (r record) endsInQuotes() bool {
+	if strings.Count(r.text, `"`)%2 == 0 || r.isComment() {
+		return false
+	}
+	inside := false
+	for i := range len(r.text) {
+		if r.text[i] == '"' && (inside || i == 0 || strings.IndexByte(separators+`"`, r.text[i-1]) >= 0) {
+			inside = !inside
+		}
+	}
+	return inside
+}
+
+// split returns a record's cells, and whether its quotes are closed.
+// encoding/csv would refuse the spaces that people type after a closing quote.
+func split(text string, separator byte) (cells []string, closed bool) {
+	if separator == ' ' {
+		text = strings.TrimSpace(text)
+	}
+	cells = make([]string, 0, strings.Count(text, string(separator))+1)
+	for more := true; more; {
+		var cell string
+		if cell, text, more, closed = cut(text, separator); !closed {
+			return cells, false
+		}
+		cells = append(cells, cell)
+	}
+	return cells, true
+}
+
+// cut takes the first cell off text. More says that a separator followed it.
+func cut(text string, separator byte) (cell, rest string, more, closed bool) {
+	text = strings.TrimLeft(text, " ")
+	quoted := ""
+	if strings.HasPrefix(text, `"`) {
+		end := 1
+		for {
+			quote := strings.IndexByte(text[end:], '"')
+			if quote < 0 {
+				return "", "", false, false
+			}
+			if end += quote + 1; !strings.HasPrefix(text[end:], `"`) {
+				break
+			}
+			end++
+		}
+		quoted, text = strings.ReplaceAll(text[1:end-1], `""`, `"`), text[end:]
+	}
+	cell = text
+	if end := strings.IndexByte(text, separator); end >= 0 {
+		cell, rest, more = text[:end], text[end+1:], true
+	}
+	cell = strings.TrimSpace(quoted + cell)
+	if strings.HasPrefix(cell, "'") && startsFormula(cell[1:]) {
+		cell = cell[1:] // as Writer.Text guarded it
+	}
+	return cell, rest, more, true
+}
+
+func filled(cells []string) int {
+	n := 0
+	for _, cell := range cells {
+		if cell != "" {
+			n++
+		}
+	}
+	return n
+}
