@@ -1,0 +1,57 @@
+package reduce
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"microtome/dataset"
+)
+
+// Correspondence returns the spots' principal coordinates in a correspondence
+// analysis (Greenacre 1984). With P the counts over their total, and r and c its
+// row and column sums, they are U·S/√r from the SVD of (P − r·cᵀ)/√(r·cᵀ). There are
+// fewer components than the table has rows or columns. Empty spots lie at the origin.
+func Correspondence(counts *dataset.Sparse, components int) (dataset.Dense, error) {
+	if components < 1 {
+		return dataset.Dense{}, fmt.Errorf("cannot compute %d components", components)
+	}
+	if slices.ContainsFunc(counts.Value, func(v float32) bool { return !(v >= 0 && v <= math.MaxFloat32) }) {
+		return dataset.Dense{}, &dataset.Problem{
+			Cause:  "correspondence analysis needs counts, but the matrix holds negative or non-finite values",
+			Remedy: "supply counts, or use principal components",
+		}
+	}
+	rowSums, colSums := counts.RowSums(), make([]float64, counts.Cols)
+	for k, col := range counts.Index {
+		colSums[col] += float64(counts.Value[k])
+	}
+	total := floats.Sum(rowSums)
+	components = min(components, counts.Rows-1, counts.Cols-1)
+	if total == 0 || components < 1 {
+		return dataset.Dense{}, errNoVariation
+	}
+	rootR, byRow := margins(rowSums, total)
+	rootC, byCol := margins(colSums, total)
+	scores, _ := truncatedSVD(&centredOperator{s: scaled(counts, byRow, byCol), u: rootR, v: rootC}, components)
+	for i := range scores.Rows {
+		factor := float32(byRow[i] * math.Sqrt(total))
+		for j := range scores.Row(i) {
+			scores.Row(i)[j] *= factor
+		}
+	}
+	return scores, nil
+}
+
+// margins returns √(sum/total) and 1/√sum for each sum, or zeros for an empty one.
+func margins(sums []float64, total float64) (roots []float32, factors []float64) {
+	roots, factors = make([]float32, len(sums)), make([]float64, len(sums))
+	for i, sum := range sums {
+		if sum > 0 {
+			roots[i], factors[i] = float32(math.Sqrt(sum/total)), 1/math.Sqrt(sum)
+		}
+	}
+	return roots, factors
+}
