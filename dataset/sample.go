@@ -66,4 +66,11 @@ type Image struct {
 	Scale float64
 	// SpotDiameter is in the unit of the positions; zero if unknown.
 	SpotDiameter float64
+	// SourceWidth, SourceHeight and SourceScale describe the picture before it
+	// was reduced, which is the one that users draw their regions on.
+	SourceWidth, SourceHeight int
+	SourceScale               float64
+	// HiresScale takes a position to its pixel in Space Ranger's
+	// tissue_hires_image.png, whether or not that was read; zero if unknown.
+	HiresScale float64
 }
