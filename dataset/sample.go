@@ -53,6 +53,9 @@ type Sample struct {
 	Columns []Column
 	// Image is the histology, if any.
 	Image *Image
+	// ImageScale takes a position to its pixel in a picture that comes as a
+	// separate file, where the sample states it; else zero.
+	ImageScale float64
 	// Notes state what the reader inferred, for the user to confirm.
 	Notes []string
 }
