@@ -1,0 +1,120 @@
+// Command generate writes the assembly of package kernel. Each operation is
+// described once and emitted for every target.
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func main() {
+	build.ConstraintExpr("amd64")
+	for _, t := range []target{avx2, avx512} {
+		t.tile()
+		t.pack()
+		t.sparseRows()
+		t.combine()
+		t.activate()
+		t.gate()
+		t.adam()
+		t.unary("exp", t.exp)
+		t.unary("log", t.log)
+		t.unary("sigmoid", t.sigmoid)
+		t.unary("softplus", t.softplus)
+	}
+	// A sum across lanes would round differently in wider vectors, so AVX-512
+	// processors run these too. Memory, not arithmetic, limits them.
+	avx2.dot()
+	avx2.squaredDistances()
+	avx2.pairDots()
+	avx2.pairScatter()
+	build.Generate()
+}
+
+// begin starts the target's version of a function.
+func (t target) begin(name, signature string) {
+	build.TEXT(name+t.name, build.NOSPLIT, signature)
+	build.Pragma("noescape")
+}
+
+func end() {
+	build.VZEROUPPER()
+	build.RET()
+}
+
+func integer(param string) reg.Register {
+	return build.Load(build.Param(param), build.GP64())
+}
+
+// byteStride loads a parameter that counts float32s, as bytes.
+func byteStride(param string) reg.Register {
+	r := integer(param)
+	build.SHLQ(operand.U8(2), r)
+	return r
+}
+
+func base(slice string) reg.Register {
+	return build.Load(build.Param(slice).Base(), build.GP64())
+}
+
+func length(slice string) reg.Register {
+	return build.Load(build.Param(slice).Len(), build.GP64())
+}
+
+func copyOf(r operand.Op) reg.Register {
+	c := build.GP64()
+	build.MOVQ(r, c)
+	return c
+}
+
+func counter() reg.Register {
+	r := build.GP64()
+	build.XORQ(r, r)
+	return r
+}
+
+// at addresses element i of the float32s or int32s at pointer.
+func at(pointer, i reg.Register) operand.Mem {
+	return operand.Mem{Base: pointer, Index: i, Scale: 4}
+}
+
+// rowAt returns the address of the row whose number is at index.
+func rowAt(index operand.Mem, matrix, stride reg.Register) reg.Register {
+	row := build.GP64()
+	build.MOVLQSX(index, row)
+	build.IMULQ(stride, row)
+	build.ADDQ(matrix, row)
+	return row
+}
+
+var labels int
+
+func newLabel(purpose string) operand.LabelRef {
+	labels++
+	return operand.LabelRef(fmt.Sprintf("%s%d", purpose, labels))
+}
+
+func place(label operand.LabelRef) { build.Label(string(label)) }
+
+// loop emits: for ; i < limit; i += step { body() }.
+func loop(i reg.Register, limit operand.Op, step int, body func()) {
+	top, done := newLabel("loop"), newLabel("done")
+	build.CMPQ(i, limit)
+	build.JGE(done)
+	place(top)
+	body()
+	build.ADDQ(operand.U32(step), i)
+	build.CMPQ(i, limit)
+	build.JLT(top)
+	place(done)
+}
+
+// roundedDown returns n less its remainder by unit, a power of two.
+func roundedDown(n reg.Register, unit int) reg.Register {
+	r := copyOf(n)
+	build.ANDQ(operand.I32(-unit), r)
+	return r
+}

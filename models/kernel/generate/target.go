@@ -1,0 +1,184 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// target hides what differs between the instruction sets. Both do the same
+// arithmetic on each element, so their results have the same bits.
+type target struct {
+	name  string
+	lanes int
+	// panelVectors is the width of a product's tile, as registers allow.
+	panelVectors int
+}
+
+var (
+	avx2   = target{name: "AVX2", lanes: 8, panelVectors: 2}
+	avx512 = target{name: "AVX512", lanes: 16, panelVectors: 4}
+)
+
+// Predicates of VCMPPS.
+const (
+	notLess = 0x15 // true for NaN
+	greater = 0x1e
+)
+
+func (t target) vector() reg.Register {
+	if t == avx512 {
+		return build.ZMM()
+	}
+	return build.YMM()
+}
+
+// nth addresses the i-th vector from pointer.
+func (t target) nth(pointer reg.Register, i int) operand.Mem {
+	return operand.Mem{Base: pointer, Disp: 4 * t.lanes * i}
+}
+
+func (t target) xor(a, b, result operand.Op) {
+	if t == avx512 {
+		build.VPXORD(a, b, result)
+	} else {
+		build.VPXOR(a, b, result)
+	}
+}
+
+func (t target) zero() reg.Register {
+	if t == avx512 {
+		return t.bits(0) // avo takes VPXORD of a register with itself for a read
+	}
+	v := t.vector()
+	t.xor(v, v, v)
+	return v
+}
+
+func (t target) broadcast(m operand.Mem) reg.Register {
+	v := t.vector()
+	build.VBROADCASTSS(m, v)
+	return v
+}
+
+// scalar broadcasts a 32-bit parameter.
+func (t target) scalar(param string) reg.Register {
+	resolved, err := build.Param(param).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return t.broadcast(resolved.Addr)
+}
+
+func (t target) constant(value float32) reg.Register {
+	return t.bits(math.Float32bits(value))
+}
+
+func (t target) bits(value uint32) reg.Register {
+	return t.broadcast(table(fmt.Sprintf("bits%08x", value), value))
+}
+
+var tables = map[string]operand.Mem{}
+
+// table returns read-only data, which is emitted on first use.
+func table(name string, words ...uint32) operand.Mem {
+	if _, emitted := tables[name]; !emitted {
+		tables[name] = build.GLOBL(name, build.RODATA|build.NOPTR)
+		for i, word := range words {
+			build.DATA(4*i, operand.U32(word))
+		}
+	}
+	return tables[name]
+}
+
+// firstLanes returns a mask of the first count lanes, 0 <= count <= lanes.
+func (t target) firstLanes(count reg.Register) reg.Register {
+	if t == avx512 {
+		ones, mask := build.GP64(), build.K()
+		build.MOVQ(operand.I32(-1), ones)
+		build.BZHIQ(count, ones, ones)
+		build.KMOVW(ones.As32(), mask)
+		return mask
+	}
+	window := make([]uint32, 2*t.lanes)
+	for i := range t.lanes {
+		window[i] = math.MaxUint32
+	}
+	middle, back := build.GP64(), copyOf(count)
+	build.LEAQ(table("laneWindow", window...).Offset(4*t.lanes), middle)
+	build.NEGQ(back)
+	return t.load(at(middle, back), nil)
+}
+
+// load reads the lanes in mask, or all if it is nil. The others become zero,
+// and their memory need not exist.
+func (t target) load(m operand.Mem, mask reg.Register) reg.Register {
+	v := t.vector()
+	t.loadInto(v, m, mask)
+	return v
+}
+
+func (t target) loadInto(v reg.Register, m operand.Mem, mask reg.Register) {
+	switch {
+	case mask == nil:
+		build.VMOVUPS(m, v)
+	case t == avx512:
+		build.VMOVUPS_Z(m, mask, v)
+	default:
+		build.VMASKMOVPS(m, mask, v)
+	}
+}
+
+// store writes the lanes in mask, or all if it is nil.
+func (t target) store(v reg.Register, m operand.Mem, mask reg.Register) {
+	switch {
+	case mask == nil:
+		build.VMOVUPS(v, m)
+	case t == avx512:
+		build.VMOVUPS(v, mask, m)
+	default:
+		build.VMASKMOVPS(v, mask, m)
+	}
+}
+
+// keepWhere zeroes the lanes of v for which compare, given where to put its
+// verdict, finds false.
+func (t target) keepWhere(v reg.Register, compare func(verdict reg.Register)) {
+	if t == avx512 {
+		verdict := build.K()
+		compare(verdict)
+		build.VMOVUPS_Z(v, verdict, v)
+		return
+	}
+	verdict := t.vector()
+	compare(verdict)
+	build.VPAND(verdict, v, v)
+}
+
+// byWidth emits body for rows of 1 to most vectors, and runs the version that
+// covers cols. The last vector holds rest lanes.
+func (t target) byWidth(cols reg.Register, most int, body func(vectors int, rest reg.Register)) {
+	done := newLabel("done")
+	for vectors := 1; vectors <= most; vectors++ {
+		wider := newLabel("wider")
+		build.CMPQ(cols, operand.U32(vectors*t.lanes))
+		build.JGT(wider)
+		rest := copyOf(cols)
+		build.SUBQ(operand.U32((vectors-1)*t.lanes), rest)
+		body(vectors, rest)
+		build.JMP(done)
+		place(wider)
+	}
+	place(done)
+}
+
+// maskOf returns the mask for vector i of a row whose last vector has edge.
+func maskOf(i, vectors int, edge reg.Register) reg.Register {
+	if i < vectors-1 {
+		return nil
+	}
+	return edge
+}

@@ -1,0 +1,51 @@
+// Package kernel holds the float32 loops that all heavy work goes through.
+//
+// AVX-512 and AVX2 versions are generated from one description and give the
+// same bits; other processors run plain Go. No result depends on the number of
+// threads. Functions on whole matrices are threaded, while functions on slices
+// and the methods of Panels run on the caller's goroutine, as parts of larger
+// parallel loops. A wrong shape is the caller's bug and panics.
+package kernel
+
+//go:generate go run ./generate -out vector_amd64.s -stubs vector_amd64.go -pkg kernel
+
+// instructionSet is one implementation of the inner loops. The portable one
+// documents them.
+type instructionSet struct {
+	name string
+	// panelWidth is the number of columns that tile and pack take at a time.
+	panelWidth int
+	// sparseWidth is the most columns that sparseRows takes.
+	sparseWidth int
+
+	tile       func(c []float32, cStride int, start []float32, startStride int, a []float32, aRow, aCol int, panels []float32, rows, cols, depth int)
+	pack       func(panel, b []float32, bStride, cols, depth int)
+	sparseRows func(c []float32, cStride int, start []float32, startStride int, bounds []int, index []int32, value, b []float32, bStride, cols int)
+
+	combine  func(z []float32, alpha float32, x []float32, beta float32, y []float32)
+	activate func(y, x []float32, counter uint32, threshold int32, scale float32)
+	gate     func(gradient, y []float32, scale float32)
+	adam     func(weights, gradient, mean, square []float32, step, epsilon float32)
+
+	exp, log, sigmoid, softplus func(y, x []float32)
+
+	dot              func(x, y []float32) float32
+	squaredDistances func(out, x, m []float32, stride int, rows []int32)
+	pairDots         func(out, a, b []float32, cols int, first, second []int32)
+	pairScatter      func(sums, m []float32, cols int, first, second []int32, weights []float32)
+}
+
+// supported lists what this processor can run, fastest first.
+var supported = append(vectorSets(), portable)
+
+var active = supported[0]
+
+// Name returns the kernels in use: avx512, avx2 or go. GODEBUG=cpu.avx512f=off
+// or cpu.avx2=off selects a narrower set.
+func Name() string { return active.name }
+
+func requireShape(ok bool) {
+	if !ok {
+		panic("kernel: shapes do not match")
+	}
+}

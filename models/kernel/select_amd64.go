@@ -1,0 +1,31 @@
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+var (
+	avx2 = instructionSet{
+		name: "avx2", panelWidth: 16, sparseWidth: 96,
+		tile: tileAVX2, pack: packAVX2, sparseRows: sparseRowsAVX2,
+		combine: combineAVX2, activate: activateAVX2, gate: gateAVX2, adam: adamAVX2,
+		exp: expAVX2, log: logAVX2, sigmoid: sigmoidAVX2, softplus: softplusAVX2,
+		dot: dotAVX2, squaredDistances: squaredDistancesAVX2, pairDots: pairDotsAVX2, pairScatter: pairScatterAVX2,
+	}
+	avx512 = instructionSet{
+		name: "avx512", panelWidth: 64, sparseWidth: 192,
+		tile: tileAVX512, pack: packAVX512, sparseRows: sparseRowsAVX512,
+		combine: combineAVX512, activate: activateAVX512, gate: gateAVX512, adam: adamAVX512,
+		exp: expAVX512, log: logAVX512, sigmoid: sigmoidAVX512, softplus: softplusAVX512,
+		dot: dotAVX2, squaredDistances: squaredDistancesAVX2, pairDots: pairDotsAVX2, pairScatter: pairScatterAVX2,
+	}
+)
+
+func vectorSets() []instructionSet {
+	switch {
+	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
+		return nil
+	case cpu.X86.HasAVX512F && cpu.X86.HasBMI2:
+		return []instructionSet{avx512, avx2}
+	default:
+		return []instructionSet{avx2}
+	}
+}

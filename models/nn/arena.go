@@ -1,0 +1,31 @@
+package nn
+
+import "microtome/dataset"
+
+// arena recycles matrices, so that a step after the first allocates none.
+type arena struct {
+	// spare is keyed by size; the last one put, the likeliest to be cached, is the first got.
+	spare map[int][][]float32
+}
+
+// get returns a matrix with arbitrary contents.
+func (a *arena) get(rows, cols int) dataset.Dense {
+	size := rows * cols
+	spare := a.spare[size]
+	if len(spare) == 0 {
+		return dataset.NewDense(rows, cols)
+	}
+	a.spare[size] = spare[:len(spare)-1]
+	return dataset.DenseOf(rows, cols, spare[len(spare)-1])
+}
+
+// put takes back a matrix from get, if m holds one, and empties m.
+func (a *arena) put(m *dataset.Dense) {
+	if size := len(m.Data); size > 0 {
+		if a.spare == nil {
+			a.spare = map[int][][]float32{}
+		}
+		a.spare[size] = append(a.spare[size], m.Data)
+	}
+	*m = dataset.Dense{}
+}

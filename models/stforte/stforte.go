@@ -1,0 +1,85 @@
+// Package stforte implements STForte (Pang et al., Briefings in Bioinformatics,
+// bbaf174). Two encoders read a section, one from expression alone and one
+// through the spatial graph. Each must reconstruct both expression and graph,
+// and a discriminator pulls both towards one Gaussian.
+package stforte
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"microtome/dataset"
+	"microtome/models/graph"
+	"microtome/models/random"
+)
+
+// Latent is the width of each encoding.
+const Latent = 32
+
+// Input is one section, or several as one graph.
+type Input struct {
+	// Features has a row for each observed node.
+	Features dataset.Dense
+	// Observed lists those nodes, ascending.
+	Observed []int
+	// Graph is symmetric, covers all nodes, and holds distances.
+	Graph *dataset.Sparse
+}
+
+// Config holds what can be varied in training.
+type Config struct {
+	Epochs int
+	// Cross weighs reconstructing expression from the graph's encoding, and the
+	// graph from expression's. 10 suits layered anatomy; 1 keeps a tumour's heterogeneity.
+	Cross float64
+	// Adversarial weighs the discriminator's pull towards the prior.
+	Adversarial float64
+	Rate        float64
+	Dropout     float64
+	// Pathfinder learns each graph layer's edge weights from the distances,
+	// instead of weighing all edges alike.
+	Pathfinder bool
+	Seed       random.Stream
+}
+
+// Paper returns the published settings for one section of a lattice.
+func Paper() Config {
+	return Config{Epochs: 450, Cross: 10, Adversarial: 4, Rate: 0.001, Dropout: 0.1}
+}
+
+// Encodings have a row for every node.
+type Encodings struct {
+	// Attr encodes expression alone; unobserved nodes get it by feature propagation.
+	Attr dataset.Dense
+	// Topo encodes expression through the graph.
+	Topo dataset.Dense
+}
+
+// Comb returns both encodings side by side.
+func (e Encodings) Comb() dataset.Dense { return dataset.Beside(e.Attr, e.Topo) }
+
+// Train fits the model and encodes the section. It calls progress, unless nil,
+// with the number of epochs done.
+func Train(in Input, config Config, progress func(epoch int)) (Encodings, error) {
+	if len(in.Observed) == 0 || in.Features.Cols == 0 {
+		return Encodings{}, errors.New("no node has any features to train on")
+	}
+	m := newModel(in, config)
+	for epoch := range config.Epochs {
+		if _, err := m.epoch(epoch); err != nil {
+			return Encodings{}, fmt.Errorf("epoch %d: %w", epoch+1, err)
+		}
+		if progress != nil {
+			progress(epoch + 1)
+		}
+	}
+	attr, topo := m.encodeWithoutDropout()
+	if slices.ContainsFunc(attr.Data, notFinite) || slices.ContainsFunc(topo.Data, notFinite) {
+		return Encodings{}, errors.New("an encoding is not finite")
+	}
+	return Encodings{Attr: graph.Propagate(in.Graph, in.Observed, attr), Topo: topo}, nil
+}
+
+func notFinite(value float32) bool { return !(math.Abs(float64(value)) <= math.MaxFloat32) }
