@@ -17,7 +17,8 @@ type grower struct {
 	pairs       []pair
 	rows, spare []int32
 	// histograms[d] is for the smaller child at depth d. The larger inherits its parent's.
-	histograms [][]histogram
+	histograms [][]kernel.Histogram
+	splits     kernel.Splits
 
 	// The rest concerns the tree being grown.
 	tree        tree
@@ -30,10 +31,10 @@ func newGrower(data *binned, o Options) *grower {
 	g := &grower{
 		Options: o, data: data, pairs: make([]pair, data.rows),
 		rows: make([]int32, data.rows), spare: make([]int32, data.rows),
-		histograms: make([][]histogram, o.Depth),
+		histograms: make([][]kernel.Histogram, o.Depth),
 	}
 	for d := range g.histograms {
-		g.histograms[d] = make([]histogram, len(data.groups))
+		g.histograms[d] = make([]kernel.Histogram, len(data.groups))
 	}
 	return g
 }
@@ -59,7 +60,7 @@ func (g *grower) grow(margins, gradients, hessians []float32) tree {
 	return g.tree
 }
 
-func (g *grower) branch(n node, sums []histogram) {
+func (g *grower) branch(n node, sums []kernel.Histogram) {
 	s, left, found := g.bestSplit(n, sums)
 	if !found {
 		g.leaf(n)
@@ -91,20 +92,18 @@ func (g *grower) maySplit(n node) bool {
 	return n.depth < g.Depth && len(n.rows) > 1 && hessian >= 2*g.minimum
 }
 
-func (g *grower) fill(sums []histogram, rows []int32) {
-	grain := len(sums)
+func (g *grower) fill(sums []kernel.Histogram, rows []int32) {
 	if len(rows) >= threadedRows {
-		grain = 1
+		parallel.For(len(sums), 1, func(group, _ int) { fill(&sums[group], g.data.groups[group], g.pairs, rows) })
+		return
 	}
-	parallel.For(len(sums), grain, func(lo, hi int) {
-		for group := lo; group < hi; group++ {
-			fill(&sums[group], g.data.groups[group], g.pairs, rows)
-		}
-	})
+	for group := range sums {
+		fill(&sums[group], g.data.groups[group], g.pairs, rows)
+	}
 }
 
 // bestSplit returns the split that lowers the loss most, and the sum to its left.
-func (g *grower) bestSplit(n node, sums []histogram) (best split, left pair, found bool) {
+func (g *grower) bestSplit(n node, sums []kernel.Histogram) (best split, left pair, found bool) {
 	if !g.maySplit(n) {
 		return best, 0, false
 	}
@@ -112,11 +111,11 @@ func (g *grower) bestSplit(n node, sums []histogram) (best split, left pair, fou
 	// A gain within rounding error of the unsplit node's is no gain.
 	highest := float32(gradient * gradient / (hessian + g.l2) * (1 + 1e-6))
 	for group := range sums {
-		gains, lastBins := kernel.BestSplits(&sums[group], n.total, float32(g.l2), int32(g.minimum))
-		for lane, gain := range gains {
+		kernel.BestSplits(&g.splits, &sums[group], n.total, float32(g.l2), int32(g.minimum))
+		for lane, gain := range g.splits.Score {
 			if gain > highest {
 				highest, found = gain, true
-				best = split{feature: int32(group*lanes + lane), lastLeft: uint8(lastBins[lane])}
+				best = split{feature: int32(group*lanes + lane), lastLeft: uint8(g.splits.LastLeft[lane])}
 			}
 		}
 	}

@@ -1,6 +1,10 @@
 package boost
 
-import "math"
+import (
+	"math"
+
+	"microtome/models/kernel"
+)
 
 // A pair holds a first derivative in its upper half and a second in its lower,
 // both in fixed point. One addition then sums both, exactly and in any order.
@@ -35,11 +39,9 @@ func pack(pairs []pair, gradients, hessians []float32) (u units, total pair) {
 	return u, total
 }
 
-// histogram sums the pairs in each bin of a group of features. It fits in the
-// first-level cache.
-type histogram = [bins][lanes]pair
-
-func fill(h *histogram, codes []uint64, pairs []pair, rows []int32) {
+// fill sums the pairs of rows in each bin of a group of features, whose histogram
+// fits in the first-level cache.
+func fill(h *kernel.Histogram, codes []uint64, pairs []pair, rows []int32) {
 	clear(h[:])
 	pairs = pairs[:len(codes)]
 	for _, i := range rows {

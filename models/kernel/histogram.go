@@ -6,16 +6,21 @@ type Histogram = [256][8]int64
 
 // SubtractHistogram subtracts part from whole.
 func SubtractHistogram(whole, part *Histogram) {
-	subtractHistogramGo(whole, part)
+	active.subtractHistogram(whole, part)
+}
+
+// Splits holds the best cut of each feature of a histogram.
+type Splits struct {
+	// Score is the sum over both sides of gradient²/(hessian+l2), or 0 with no cut.
+	Score [8]float32
+	// LastLeft is the first bin after which a cut has that score.
+	LastLeft [8]int32
 }
 
 // BestSplits tries every cut of each feature's bins that leaves a hessian of at
-// least minimum, which is positive, on both sides. It returns the highest score,
-// the sum over both sides of gradient²/(hessian+l2), and the first bin after which
-// a cut has it. total is the sum of a feature's bins. With no such cut, the score is 0.
-func BestSplits(h *Histogram, total int64, l2 float32, minimum int32) (scores [8]float32, lastLeft [8]int32) {
-	bestSplitsGo(&scores, &lastLeft, h, int32(total>>32), int32(total), minimum, l2)
-	return scores, lastLeft
+// least minimum, which is positive, on both sides. total is the sum of a feature's bins.
+func BestSplits(best *Splits, h *Histogram, total int64, l2 float32, minimum int32) {
+	active.bestSplits(&best.Score, &best.LastLeft, h, int32(total>>32), int32(total), minimum, l2)
 }
 
 func subtractHistogramGo(whole, part *Histogram) {
@@ -29,6 +34,7 @@ func subtractHistogramGo(whole, part *Histogram) {
 func bestSplitsGo(scores *[8]float32, lastLeft *[8]int32, h *Histogram, gradient, hessian, minimum int32, l2 float32) {
 	for lane := range scores {
 		var left int64
+		scores[lane], lastLeft[lane] = 0, 0
 		for bin := range h {
 			left += h[bin][lane]
 			if h[bin][lane] == 0 || min(int32(left), hessian-int32(left)) < minimum {

@@ -33,6 +33,9 @@ type instructionSet struct {
 	squaredDistances func(out, x, m []float32, stride int, rows []int32)
 	pairDots         func(out, a, b []float32, cols int, first, second []int32)
 	pairScatter      func(sums, m []float32, cols int, first, second []int32, weights []float32)
+
+	subtractHistogram func(whole, part *Histogram)
+	bestSplits        func(scores *[8]float32, lastLeft *[8]int32, h *Histogram, gradient, hessian, minimum int32, l2 float32)
 }
 
 // supported lists what this processor can run, fastest first.

@@ -12,6 +12,8 @@ var portable = instructionSet{
 	sigmoid:  unary(func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }),
 	softplus: unary(func(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-math.Abs(x))) }),
 	dot:      dotGo, squaredDistances: squaredDistancesGo, pairDots: pairDotsGo, pairScatter: pairScatterGo,
+
+	subtractHistogram: subtractHistogramGo, bestSplits: bestSplitsGo,
 }
 
 // tileGo sets up to tileRows rows of c to start (if not empty) + a·panels.

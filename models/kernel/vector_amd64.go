@@ -81,3 +81,9 @@ func pairDotsAVX2(out []float32, a []float32, b []float32, cols int, first []int
 
 //go:noescape
 func pairScatterAVX2(sums []float32, m []float32, cols int, first []int32, second []int32, weights []float32)
+
+//go:noescape
+func subtractHistogramAVX2(whole *[256][8]int64, part *[256][8]int64)
+
+//go:noescape
+func bestSplitsAVX2(scores *[8]float32, lastLeft *[8]int32, h *[256][8]int64, gradient int32, hessian int32, minimum int32, l2 float32)

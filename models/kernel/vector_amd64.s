@@ -5764,3 +5764,90 @@ done303:
 done297:
 	VZEROUPPER
 	RET
+
+// func subtractHistogramAVX2(whole *[256][8]int64, part *[256][8]int64)
+// Requires: AVX, AVX2
+TEXT ·subtractHistogramAVX2(SB), NOSPLIT, $0-16
+	MOVQ whole+0(FP), AX
+	MOVQ part+8(FP), CX
+	XORQ DX, DX
+	CMPQ DX, $0x00004000
+	JGE  done305
+
+loop304:
+	VMOVUPS (AX)(DX*1), Y0
+	VPSUBQ  (CX)(DX*1), Y0, Y0
+	VMOVUPS Y0, (AX)(DX*1)
+	VMOVUPS 32(AX)(DX*1), Y0
+	VPSUBQ  32(CX)(DX*1), Y0, Y0
+	VMOVUPS Y0, 32(AX)(DX*1)
+	ADDQ    $0x00000040, DX
+	CMPQ    DX, $0x00004000
+	JLT     loop304
+
+done305:
+	VZEROUPPER
+	RET
+
+// func bestSplitsAVX2(scores *[8]float32, lastLeft *[8]int32, h *[256][8]int64, gradient int32, hessian int32, minimum int32, l2 float32)
+// Requires: AVX, AVX2
+TEXT ·bestSplitsAVX2(SB), NOSPLIT, $0-40
+	MOVQ         h+16(FP), AX
+	VBROADCASTSS gradient+24(FP), Y0
+	VBROADCASTSS hessian+28(FP), Y1
+	VBROADCASTSS minimum+32(FP), Y2
+	VBROADCASTSS l2+36(FP), Y3
+	VPXOR        Y4, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	VPXOR        Y6, Y6, Y6
+	VPXOR        Y7, Y7, Y7
+	VPXOR        Y8, Y8, Y8
+	VBROADCASTSS bits00000001<>+0(SB), Y9
+	XORQ         CX, CX
+	CMPQ         CX, $0x00004000
+	JGE          done307
+
+loop306:
+	VPADDQ    (AX)(CX*1), Y4, Y4
+	VPADDQ    32(AX)(CX*1), Y5, Y5
+	VSHUFPS   $0xdd, Y5, Y4, Y10
+	VSHUFPS   $0x88, Y5, Y4, Y11
+	VPSUBD    Y10, Y0, Y13
+	VPSUBD    Y11, Y1, Y14
+	VPMINSD   Y14, Y11, Y12
+	VPCMPGTD  Y12, Y2, Y12
+	VCVTDQ2PS Y11, Y11
+	VADDPS    Y3, Y11, Y11
+	VCVTDQ2PS Y14, Y14
+	VADDPS    Y3, Y14, Y14
+	VCVTDQ2PS Y10, Y10
+	VCVTDQ2PS Y13, Y13
+	VMULPS    Y10, Y10, Y10
+	VMULPS    Y14, Y10, Y10
+	VMULPS    Y13, Y13, Y13
+	VMULPS    Y11, Y13, Y13
+	VADDPS    Y13, Y10, Y10
+	VMULPS    Y14, Y11, Y11
+	VDIVPS    Y11, Y10, Y10
+	VPANDN    Y10, Y12, Y10
+	VPCMPGTD  Y6, Y10, Y11
+	VPMAXSD   Y10, Y6, Y6
+	VPAND     Y8, Y11, Y11
+	VPMAXSD   Y11, Y7, Y7
+	VPADDD    Y9, Y8, Y8
+	ADDQ      $0x00000040, CX
+	CMPQ      CX, $0x00004000
+	JLT       loop306
+
+done307:
+	VPERMQ  $0xd8, Y6, Y6
+	MOVQ    scores+0(FP), AX
+	VMOVUPS Y6, (AX)
+	VPERMQ  $0xd8, Y7, Y7
+	MOVQ    lastLeft+8(FP), AX
+	VMOVUPS Y7, (AX)
+	VZEROUPPER
+	RET
+
+DATA bits00000001<>+0(SB)/4, $0x00000001
+GLOBL bits00000001<>(SB), RODATA|NOPTR, $4

@@ -31,6 +31,9 @@ func main() {
 	avx2.squaredDistances()
 	avx2.pairDots()
 	avx2.pairScatter()
+	// A histogram has eight lanes.
+	avx2.subtractHistogram()
+	avx2.bestSplits()
 	build.Generate()
 }
 
