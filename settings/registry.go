@@ -1,0 +1,80 @@
+package settings
+
+import (
+	"fmt"
+	"strings"
+
+	"microtome/dataset"
+)
+
+type setting struct {
+	name, standard string
+	value          value
+	help           string
+}
+
+// Defaults returns the settings that apply when the user gives none.
+func Defaults() Settings {
+	var s Settings
+	for _, setting := range s.registry() {
+		if !setting.value.parse(setting.standard) {
+			panic("settings: invalid default for " + setting.name)
+		}
+	}
+	return s
+}
+
+// Names lists every setting.
+func Names() []string {
+	var names []string
+	for _, setting := range new(Settings).registry() {
+		names = append(names, setting.name)
+	}
+	return names
+}
+
+// Set changes one setting, or says why not. The caller adds the file and line.
+func (s *Settings) Set(name, text string) *dataset.Problem {
+	setting, problem := s.find(name)
+	if problem != nil {
+		return problem
+	}
+	text = strings.TrimSpace(text)
+	if setting.value.parse(text) {
+		return nil
+	}
+	remedy := "give " + setting.value.accepts()
+	if value, ok := setting.value.(suggester); ok {
+		remedy = value.suggest(text)
+	}
+	return &dataset.Problem{Cause: fmt.Sprintf("%s cannot be %q", setting.name, text), Remedy: remedy}
+}
+
+func (s *Settings) find(name string) (setting, *dataset.Problem) {
+	name = strings.TrimSpace(name)
+	for _, setting := range s.registry() {
+		if strings.EqualFold(setting.name, name) {
+			return setting, nil
+		}
+	}
+	return setting{}, &dataset.Problem{Cause: fmt.Sprintf("there is no setting %q", name), Remedy: suggestName(name)}
+}
+
+// suggestName also recognises a name that lacks its group, such as "epochs".
+func suggestName(name string) string {
+	for _, known := range Names() {
+		if strings.HasSuffix(known, "."+strings.ToLower(name)) {
+			name = known
+		}
+	}
+	return dataset.Suggest(name, Names())
+}
+
+// Values returns every setting by name, in the form that a config file takes.
+func (s Settings) Values() map[string]any {
+	values := map[string]any{}
+	for _, setting := range s.registry() {
+		values[setting.name] = setting.value.get()
+	}
+	return values
+}

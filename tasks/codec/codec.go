@@ -1,0 +1,138 @@
+// Package codec is the stored form of artifacts. Equal values give equal bytes
+// in any process, which gob does not promise, and arrays of numbers move at the
+// speed of memory.
+//
+// Numbers are little-endian at their own width; a string or slice is a 64-bit
+// length and its elements; a struct is its fields, which must be exported; a
+// pointer is a slice of at most one element. Empty slices come back as nil.
+package codec
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"unsafe"
+)
+
+// Encode writes *value. It makes many small writes, so w should be buffered.
+func Encode[T any](w io.Writer, value *T) error {
+	return encode(w, reflect.ValueOf(value).Elem())
+}
+
+func encode(w io.Writer, v reflect.Value) error {
+	switch kind := v.Kind(); {
+	case isNumber(kind):
+		_, err := w.Write(memory(v.Addr().UnsafePointer(), 1, v.Type()))
+		return err
+	case kind == reflect.Struct:
+		return eachField(v, func(field reflect.Value) error { return encode(w, field) })
+	case kind == reflect.String:
+		if err := writeLength(w, v.Len()); err != nil {
+			return err
+		}
+		_, err := io.WriteString(w, v.String())
+		return err
+	case kind == reflect.Pointer && v.IsNil():
+		return writeLength(w, 0)
+	case kind == reflect.Pointer:
+		return encode(w, reflect.SliceAt(v.Type().Elem(), v.UnsafePointer(), 1))
+	case kind == reflect.Slice:
+		if err := writeLength(w, v.Len()); err != nil {
+			return err
+		}
+		if element := v.Type().Elem(); isNumber(element.Kind()) {
+			_, err := w.Write(memory(v.UnsafePointer(), v.Len(), element))
+			return err
+		}
+		return eachElement(v, func(element reflect.Value) error { return encode(w, element) })
+	}
+	return fmt.Errorf("codec: cannot store a %s", v.Type())
+}
+
+func writeLength(w io.Writer, n int) error {
+	_, err := w.Write(binary.LittleEndian.AppendUint64(nil, uint64(n)))
+	return err
+}
+
+// Decode reads into *value, which must be zero, the size bytes that Encode wrote.
+func Decode[T any](r io.Reader, size int64, value *T) error {
+	rest := &io.LimitedReader{R: r, N: size}
+	if err := decode(rest, reflect.ValueOf(value).Elem()); err != nil {
+		return err
+	}
+	if rest.N > 0 {
+		return errors.New("codec: bytes follow the value")
+	}
+	return nil
+}
+
+func decode(r *io.LimitedReader, v reflect.Value) error {
+	switch kind := v.Kind(); {
+	case isNumber(kind):
+		_, err := io.ReadFull(r, memory(v.Addr().UnsafePointer(), 1, v.Type()))
+		return err
+	case kind == reflect.Struct:
+		return eachField(v, func(field reflect.Value) error { return decode(r, field) })
+	case kind == reflect.String:
+		text, err := decodeSlice(r, reflect.TypeFor[[]byte]())
+		v.SetString(string(text.Bytes()))
+		return err
+	case kind == reflect.Pointer:
+		slice, err := decodeSlice(r, reflect.SliceOf(v.Type().Elem()))
+		if slice.Len() > 0 {
+			v.Set(slice.Index(0).Addr())
+		}
+		return err
+	case kind == reflect.Slice:
+		slice, err := decodeSlice(r, v.Type())
+		v.Set(slice)
+		return err
+	}
+	return fmt.Errorf("codec: cannot load a %s", v.Type())
+}
+
+func decodeSlice(r *io.LimitedReader, kind reflect.Type) (reflect.Value, error) {
+	var length uint64
+	if err := binary.Read(r, binary.LittleEndian, &length); err != nil || length == 0 {
+		return reflect.Zero(kind), err
+	}
+	if length > uint64(r.N) { // every element takes a byte or more
+		return reflect.Zero(kind), io.ErrUnexpectedEOF
+	}
+	slice := reflect.MakeSlice(kind, int(length), int(length))
+	if isNumber(kind.Elem().Kind()) {
+		_, err := io.ReadFull(r, memory(slice.UnsafePointer(), slice.Len(), kind.Elem()))
+		return slice, err
+	}
+	return slice, eachElement(slice, func(element reflect.Value) error { return decode(r, element) })
+}
+
+func isNumber(kind reflect.Kind) bool { return kind >= reflect.Bool && kind <= reflect.Float64 }
+
+// memory views n numbers as bytes. Every supported processor is 64-bit and little-endian.
+func memory(first unsafe.Pointer, n int, number reflect.Type) []byte {
+	return unsafe.Slice((*byte)(first), n*int(number.Size()))
+}
+
+func eachField(v reflect.Value, visit func(reflect.Value) error) error {
+	for i := range v.NumField() {
+		if !v.Field(i).CanInterface() {
+			return fmt.Errorf("codec: %s has an unexported field", v.Type())
+		}
+		if err := visit(v.Field(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func eachElement(v reflect.Value, visit func(reflect.Value) error) error {
+	for i := range v.Len() {
+		if err := visit(v.Index(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
