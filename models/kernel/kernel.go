@@ -36,6 +36,7 @@ type instructionSet struct {
 
 	subtractHistogram func(whole, part *Histogram)
 	bestSplits        func(scores *[8]float32, lastLeft *[8]int32, h *Histogram, gradient, hessian, minimum int32, l2 float32)
+	repel             func(points, others *Cloud, weights *[CloudPoints]float32, b, offset float32)
 }
 
 // supported lists what this processor can run, fastest first.

@@ -13,7 +13,7 @@ var portable = instructionSet{
 	softplus: unary(func(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-math.Abs(x))) }),
 	dot:      dotGo, squaredDistances: squaredDistancesGo, pairDots: pairDotsGo, pairScatter: pairScatterGo,
 
-	subtractHistogram: subtractHistogramGo, bestSplits: bestSplitsGo,
+	subtractHistogram: subtractHistogramGo, bestSplits: bestSplitsGo, repel: repelGo,
 }
 
 // tileGo sets up to tileRows rows of c to start (if not empty) + a·panels.

@@ -9,7 +9,7 @@ var (
 		combine: combineAVX2, activate: activateAVX2, gate: gateAVX2, adam: adamAVX2,
 		exp: expAVX2, log: logAVX2, sigmoid: sigmoidAVX2, softplus: softplusAVX2,
 		dot: dotAVX2, squaredDistances: squaredDistancesAVX2, pairDots: pairDotsAVX2, pairScatter: pairScatterAVX2,
-		subtractHistogram: subtractHistogramAVX2, bestSplits: bestSplitsAVX2,
+		subtractHistogram: subtractHistogramAVX2, bestSplits: bestSplitsAVX2, repel: repelAVX2,
 	}
 	avx512 = instructionSet{
 		name: "avx512", panelWidth: 64, sparseWidth: 192,
@@ -17,7 +17,7 @@ var (
 		combine: combineAVX512, activate: activateAVX512, gate: gateAVX512, adam: adamAVX512,
 		exp: expAVX512, log: logAVX512, sigmoid: sigmoidAVX512, softplus: softplusAVX512,
 		dot: dotAVX2, squaredDistances: squaredDistancesAVX2, pairDots: pairDotsAVX2, pairScatter: pairScatterAVX2,
-		subtractHistogram: subtractHistogramAVX2, bestSplits: bestSplitsAVX2,
+		subtractHistogram: subtractHistogramAVX2, bestSplits: bestSplitsAVX2, repel: repelAVX512,
 	}
 )
 

@@ -1849,6 +1849,94 @@ GLOBL bits3f7fbe77<>(SB), RODATA|NOPTR, $4
 DATA bits3a83126f<>+0(SB)/4, $0x3a83126f
 GLOBL bits3a83126f<>(SB), RODATA|NOPTR, $4
 
+// func repelAVX2(points *[3][288]float32, others *[3][288]float32, weights *[256]float32, b float32, offset float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·repelAVX2(SB), NOSPLIT, $0-32
+	MOVQ         points+0(FP), AX
+	MOVQ         others+8(FP), CX
+	MOVQ         weights+16(FP), DX
+	XORQ         BX, BX
+	VBROADCASTSS b+24(FP), Y0
+	VBROADCASTSS offset+28(FP), Y1
+	VBROADCASTSS bits40800000<>+0(SB), Y2
+	VBROADCASTSS bitsc0800000<>+0(SB), Y3
+	VADDPS       Y0, Y0, Y4
+	CMPQ         BX, $0x00000100
+	JGE          done115
+
+loop114:
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+	MOVQ  BX, SI
+	ADDQ  $0x00000020, SI
+	MOVQ  BX, DI
+	CMPQ  DI, SI
+	JGE   done117
+
+loop116:
+	VBROADCASTSS bits3a83126f<>+0(SB), Y8
+	VMOVUPS      (AX)(BX*4), Y9
+	VSUBPS       (CX)(DI*4), Y9, Y9
+	VFMADD231PS  Y9, Y9, Y8
+	VMOVUPS      1152(AX)(BX*4), Y10
+	VSUBPS       1152(CX)(DI*4), Y10, Y10
+	VFMADD231PS  Y10, Y10, Y8
+	VMOVUPS      2304(AX)(BX*4), Y11
+	VSUBPS       2304(CX)(DI*4), Y11, Y11
+	VFMADD231PS  Y11, Y11, Y8
+	VCVTDQ2PS    Y8, Y12
+	VFMADD213PS  Y1, Y0, Y12
+	VCVTTPS2DQ   Y12, Y12
+	VFMADD213PS  Y8, Y8, Y12
+	VDIVPS       Y12, Y4, Y12
+	VMULPS       Y12, Y9, Y9
+	VMAXPS       Y3, Y9, Y9
+	VMINPS       Y2, Y9, Y9
+	VADDPS       Y9, Y5, Y5
+	VMULPS       Y12, Y10, Y10
+	VMAXPS       Y3, Y10, Y10
+	VMINPS       Y2, Y10, Y10
+	VADDPS       Y10, Y6, Y6
+	VMULPS       Y12, Y11, Y11
+	VMAXPS       Y3, Y11, Y11
+	VMINPS       Y2, Y11, Y11
+	VADDPS       Y11, Y7, Y7
+	ADDQ         $0x00000001, DI
+	CMPQ         DI, SI
+	JLT          loop116
+
+done117:
+	VMOVUPS (DX)(BX*4), Y8
+	VMULPS  Y8, Y5, Y5
+	VMAXPS  Y3, Y5, Y5
+	VMINPS  Y2, Y5, Y5
+	VADDPS  (AX)(BX*4), Y5, Y5
+	VMOVUPS Y5, (AX)(BX*4)
+	VMULPS  Y8, Y6, Y6
+	VMAXPS  Y3, Y6, Y6
+	VMINPS  Y2, Y6, Y6
+	VADDPS  1152(AX)(BX*4), Y6, Y6
+	VMOVUPS Y6, 1152(AX)(BX*4)
+	VMULPS  Y8, Y7, Y7
+	VMAXPS  Y3, Y7, Y7
+	VMINPS  Y2, Y7, Y7
+	VADDPS  2304(AX)(BX*4), Y7, Y7
+	VMOVUPS Y7, 2304(AX)(BX*4)
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, $0x00000100
+	JLT     loop114
+
+done115:
+	VZEROUPPER
+	RET
+
+DATA bits40800000<>+0(SB)/4, $0x40800000
+GLOBL bits40800000<>(SB), RODATA|NOPTR, $4
+
+DATA bitsc0800000<>+0(SB)/4, $0xc0800000
+GLOBL bitsc0800000<>(SB), RODATA|NOPTR, $4
+
 // func expAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·expAVX2(SB), NOSPLIT, $0-48
@@ -1859,9 +1947,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done115
+	JGE  done119
 
-loop114:
+loop118:
 	VMOVUPS      (CX)(DX*4), Y0
 	VBROADCASTSS bits42b20000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y1
@@ -1898,11 +1986,11 @@ loop114:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop114
+	JLT          loop118
 
-done115:
+done119:
 	SUBQ         DX, BX
-	JEQ          done116
+	JEQ          done120
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -1942,7 +2030,7 @@ done115:
 	VPAND        Y1, Y3, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done116:
+done120:
 	VZEROUPPER
 	RET
 
@@ -1995,9 +2083,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done118
+	JGE  done122
 
-loop117:
+loop121:
 	VMOVUPS      (CX)(DX*4), Y0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Y1
 	VPSUBD       Y1, Y0, Y1
@@ -2027,11 +2115,11 @@ loop117:
 	VMOVUPS      Y0, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop117
+	JLT          loop121
 
-done118:
+done122:
 	SUBQ         DX, BX
-	JEQ          done119
+	JEQ          done123
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -2064,7 +2152,7 @@ done118:
 	VFMADD231PS  Y3, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
 
-done119:
+done123:
 	VZEROUPPER
 	RET
 
@@ -2093,9 +2181,9 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done121
+	JGE  done125
 
-loop120:
+loop124:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VSUBPS       Y0, Y1, Y0
@@ -2137,11 +2225,11 @@ loop120:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop120
+	JLT          loop124
 
-done121:
+done125:
 	SUBQ         DX, BX
-	JEQ          done122
+	JEQ          done126
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -2186,7 +2274,7 @@ done121:
 	VDIVPS       Y3, Y1, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done122:
+done126:
 	VZEROUPPER
 	RET
 
@@ -2200,9 +2288,9 @@ TEXT ·softplusAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done124
+	JGE  done128
 
-loop123:
+loop127:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VSUBPS       Y0, Y1, Y1
@@ -2272,11 +2360,11 @@ loop123:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop123
+	JLT          loop127
 
-done124:
+done128:
 	SUBQ         DX, BX
-	JEQ          done125
+	JEQ          done129
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -2349,7 +2437,7 @@ done124:
 	VADDPS       Y1, Y3, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done125:
+done129:
 	VZEROUPPER
 	RET
 
@@ -2378,11 +2466,11 @@ TEXT ·tileAVX512(SB), NOSPLIT, $16-152
 	MOVQ    panels_base+104(FP), CX
 	MOVQ    $0x00000000, (SP)
 
-whole126:
+whole130:
 	MOVQ         cols+136(FP), DX
 	SUBQ         (SP), DX
 	CMPQ         DX, $0x00000040
-	JLT          narrow127
+	JLT          narrow131
 	VBROADCASTSS bits00000000<>+0(SB), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VBROADCASTSS bits00000000<>+0(SB), Z2
@@ -2409,7 +2497,7 @@ whole126:
 	VBROADCASTSS bits00000000<>+0(SB), Z23
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started128
+	JEQ          started132
 	MOVQ         start_base+32(FP), DX
 	MOVQ         startStride+56(FP), R9
 	SHLQ         $0x02, R9
@@ -2421,43 +2509,43 @@ whole126:
 	VMOVUPS      128(DX), Z2
 	VMOVUPS      192(DX), Z3
 	CMPQ         R10, $0x01
-	JLE          done129
+	JLE          done133
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
 	VMOVUPS      192(DX), Z7
 	CMPQ         R10, $0x02
-	JLE          done129
+	JLE          done133
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
 	VMOVUPS      192(DX), Z11
 	CMPQ         R10, $0x03
-	JLE          done129
+	JLE          done133
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS      128(DX), Z14
 	VMOVUPS      192(DX), Z15
 	CMPQ         R10, $0x04
-	JLE          done129
+	JLE          done133
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z16
 	VMOVUPS      64(DX), Z17
 	VMOVUPS      128(DX), Z18
 	VMOVUPS      192(DX), Z19
 	CMPQ         R10, $0x05
-	JLE          done129
+	JLE          done133
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z20
 	VMOVUPS      64(DX), Z21
 	VMOVUPS      128(DX), Z22
 	VMOVUPS      192(DX), Z23
 
-done129:
-started128:
+done133:
+started132:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -2467,21 +2555,21 @@ started128:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous130
+	JEQ  contiguous134
 	MOVQ $0x00000058, R12
-	JMP  chosen131
+	JMP  chosen135
 
-contiguous130:
+contiguous134:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen131:
+chosen135:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done133
+	JGE  done137
 
-loop132:
+loop136:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -2633,14 +2721,14 @@ loop132:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop132
+	JLT          loop136
 
-done133:
+done137:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done135
+	JGE  done139
 
-loop134:
+loop138:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -2681,9 +2769,9 @@ loop134:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop134
+	JLT          loop138
 
-done135:
+done139:
 	MOVQ    c_base+0(FP), DX
 	MOVQ    cStride+24(FP), R9
 	SHLQ    $0x02, R9
@@ -2695,52 +2783,52 @@ done135:
 	VMOVUPS Z2, 128(DX)
 	VMOVUPS Z3, 192(DX)
 	CMPQ    R10, $0x01
-	JLE     done136
+	JLE     done140
 	ADDQ    R9, DX
 	VMOVUPS Z4, (DX)
 	VMOVUPS Z5, 64(DX)
 	VMOVUPS Z6, 128(DX)
 	VMOVUPS Z7, 192(DX)
 	CMPQ    R10, $0x02
-	JLE     done136
+	JLE     done140
 	ADDQ    R9, DX
 	VMOVUPS Z8, (DX)
 	VMOVUPS Z9, 64(DX)
 	VMOVUPS Z10, 128(DX)
 	VMOVUPS Z11, 192(DX)
 	CMPQ    R10, $0x03
-	JLE     done136
+	JLE     done140
 	ADDQ    R9, DX
 	VMOVUPS Z12, (DX)
 	VMOVUPS Z13, 64(DX)
 	VMOVUPS Z14, 128(DX)
 	VMOVUPS Z15, 192(DX)
 	CMPQ    R10, $0x04
-	JLE     done136
+	JLE     done140
 	ADDQ    R9, DX
 	VMOVUPS Z16, (DX)
 	VMOVUPS Z17, 64(DX)
 	VMOVUPS Z18, 128(DX)
 	VMOVUPS Z19, 192(DX)
 	CMPQ    R10, $0x05
-	JLE     done136
+	JLE     done140
 	ADDQ    R9, DX
 	VMOVUPS Z20, (DX)
 	VMOVUPS Z21, 64(DX)
 	VMOVUPS Z22, 128(DX)
 	VMOVUPS Z23, 192(DX)
 
-done136:
+done140:
 	ADDQ $0x00000040, (SP)
-	JMP  whole126
+	JMP  whole130
 
-narrow127:
+narrow131:
 	MOVQ         cols+136(FP), DX
 	SUBQ         (SP), DX
 	TESTQ        DX, DX
-	JEQ          done137
+	JEQ          done141
 	CMPQ         DX, $0x00000010
-	JGT          wider139
+	JGT          wider143
 	SUBQ         $0x00000000, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -2751,7 +2839,7 @@ narrow127:
 	VBROADCASTSS bits00000000<>+0(SB), Z5
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started140
+	JEQ          started144
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -2764,28 +2852,28 @@ narrow127:
 	LEAQ         (DX)(R11*4), DX
 	VMOVUPS.Z    (DX), K1, Z0
 	CMPQ         R10, $0x01
-	JLE          done141
+	JLE          done145
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z1
 	CMPQ         R10, $0x02
-	JLE          done141
+	JLE          done145
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z2
 	CMPQ         R10, $0x03
-	JLE          done141
+	JLE          done145
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z3
 	CMPQ         R10, $0x04
-	JLE          done141
+	JLE          done145
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z4
 	CMPQ         R10, $0x05
-	JLE          done141
+	JLE          done145
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z5
 
-done141:
-started140:
+done145:
+started144:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -2795,21 +2883,21 @@ started140:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous142
+	JEQ  contiguous146
 	MOVQ $0x00000058, R12
-	JMP  chosen143
+	JMP  chosen147
 
-contiguous142:
+contiguous146:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen143:
+chosen147:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done145
+	JGE  done149
 
-loop144:
+loop148:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z6
@@ -2877,14 +2965,14 @@ loop144:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop144
+	JLT          loop148
 
-done145:
+done149:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done147
+	JGE  done151
 
-loop146:
+loop150:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z6
@@ -2904,9 +2992,9 @@ loop146:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop146
+	JLT          loop150
 
-done147:
+done151:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -2919,32 +3007,32 @@ done147:
 	LEAQ    (AX)(BX*4), AX
 	VMOVUPS Z0, K1, (AX)
 	CMPQ    DX, $0x01
-	JLE     done148
+	JLE     done152
 	ADDQ    CX, AX
 	VMOVUPS Z1, K1, (AX)
 	CMPQ    DX, $0x02
-	JLE     done148
+	JLE     done152
 	ADDQ    CX, AX
 	VMOVUPS Z2, K1, (AX)
 	CMPQ    DX, $0x03
-	JLE     done148
+	JLE     done152
 	ADDQ    CX, AX
 	VMOVUPS Z3, K1, (AX)
 	CMPQ    DX, $0x04
-	JLE     done148
+	JLE     done152
 	ADDQ    CX, AX
 	VMOVUPS Z4, K1, (AX)
 	CMPQ    DX, $0x05
-	JLE     done148
+	JLE     done152
 	ADDQ    CX, AX
 	VMOVUPS Z5, K1, (AX)
 
-done148:
-	JMP done138
+done152:
+	JMP done142
 
-wider139:
+wider143:
 	CMPQ         DX, $0x00000020
-	JGT          wider149
+	JGT          wider153
 	SUBQ         $0x00000010, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -2961,7 +3049,7 @@ wider139:
 	VBROADCASTSS bits00000000<>+0(SB), Z11
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started150
+	JEQ          started154
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -2975,33 +3063,33 @@ wider139:
 	VMOVUPS      (DX), Z0
 	VMOVUPS.Z    64(DX), K1, Z1
 	CMPQ         R10, $0x01
-	JLE          done151
+	JLE          done155
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z2
 	VMOVUPS.Z    64(DX), K1, Z3
 	CMPQ         R10, $0x02
-	JLE          done151
+	JLE          done155
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS.Z    64(DX), K1, Z5
 	CMPQ         R10, $0x03
-	JLE          done151
+	JLE          done155
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z6
 	VMOVUPS.Z    64(DX), K1, Z7
 	CMPQ         R10, $0x04
-	JLE          done151
+	JLE          done155
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS.Z    64(DX), K1, Z9
 	CMPQ         R10, $0x05
-	JLE          done151
+	JLE          done155
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z10
 	VMOVUPS.Z    64(DX), K1, Z11
 
-done151:
-started150:
+done155:
+started154:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -3011,21 +3099,21 @@ started150:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous152
+	JEQ  contiguous156
 	MOVQ $0x00000058, R12
-	JMP  chosen153
+	JMP  chosen157
 
-contiguous152:
+contiguous156:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen153:
+chosen157:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done155
+	JGE  done159
 
-loop154:
+loop158:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z12
@@ -3121,14 +3209,14 @@ loop154:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop154
+	JLT          loop158
 
-done155:
+done159:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done157
+	JGE  done161
 
-loop156:
+loop160:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z12
@@ -3155,9 +3243,9 @@ loop156:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop156
+	JLT          loop160
 
-done157:
+done161:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -3171,37 +3259,37 @@ done157:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K1, 64(AX)
 	CMPQ    DX, $0x01
-	JLE     done158
+	JLE     done162
 	ADDQ    CX, AX
 	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K1, 64(AX)
 	CMPQ    DX, $0x02
-	JLE     done158
+	JLE     done162
 	ADDQ    CX, AX
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K1, 64(AX)
 	CMPQ    DX, $0x03
-	JLE     done158
+	JLE     done162
 	ADDQ    CX, AX
 	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, K1, 64(AX)
 	CMPQ    DX, $0x04
-	JLE     done158
+	JLE     done162
 	ADDQ    CX, AX
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, K1, 64(AX)
 	CMPQ    DX, $0x05
-	JLE     done158
+	JLE     done162
 	ADDQ    CX, AX
 	VMOVUPS Z10, (AX)
 	VMOVUPS Z11, K1, 64(AX)
 
-done158:
-	JMP done138
+done162:
+	JMP done142
 
-wider149:
+wider153:
 	CMPQ         DX, $0x00000030
-	JGT          wider159
+	JGT          wider163
 	SUBQ         $0x00000020, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -3224,7 +3312,7 @@ wider149:
 	VBROADCASTSS bits00000000<>+0(SB), Z17
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started160
+	JEQ          started164
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -3239,38 +3327,38 @@ wider149:
 	VMOVUPS      64(DX), Z1
 	VMOVUPS.Z    128(DX), K1, Z2
 	CMPQ         R10, $0x01
-	JLE          done161
+	JLE          done165
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
 	VMOVUPS.Z    128(DX), K1, Z5
 	CMPQ         R10, $0x02
-	JLE          done161
+	JLE          done165
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS.Z    128(DX), K1, Z8
 	CMPQ         R10, $0x03
-	JLE          done161
+	JLE          done165
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z9
 	VMOVUPS      64(DX), Z10
 	VMOVUPS.Z    128(DX), K1, Z11
 	CMPQ         R10, $0x04
-	JLE          done161
+	JLE          done165
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS.Z    128(DX), K1, Z14
 	CMPQ         R10, $0x05
-	JLE          done161
+	JLE          done165
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z15
 	VMOVUPS      64(DX), Z16
 	VMOVUPS.Z    128(DX), K1, Z17
 
-done161:
-started160:
+done165:
+started164:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -3280,21 +3368,21 @@ started160:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous162
+	JEQ  contiguous166
 	MOVQ $0x00000058, R12
-	JMP  chosen163
+	JMP  chosen167
 
-contiguous162:
+contiguous166:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen163:
+chosen167:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done165
+	JGE  done169
 
-loop164:
+loop168:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z18
@@ -3418,14 +3506,14 @@ loop164:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop164
+	JLT          loop168
 
-done165:
+done169:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done167
+	JGE  done171
 
-loop166:
+loop170:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z18
@@ -3459,9 +3547,9 @@ loop166:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop166
+	JLT          loop170
 
-done167:
+done171:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -3476,42 +3564,42 @@ done167:
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, K1, 128(AX)
 	CMPQ    DX, $0x01
-	JLE     done168
+	JLE     done172
 	ADDQ    CX, AX
 	VMOVUPS Z3, (AX)
 	VMOVUPS Z4, 64(AX)
 	VMOVUPS Z5, K1, 128(AX)
 	CMPQ    DX, $0x02
-	JLE     done168
+	JLE     done172
 	ADDQ    CX, AX
 	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, 64(AX)
 	VMOVUPS Z8, K1, 128(AX)
 	CMPQ    DX, $0x03
-	JLE     done168
+	JLE     done172
 	ADDQ    CX, AX
 	VMOVUPS Z9, (AX)
 	VMOVUPS Z10, 64(AX)
 	VMOVUPS Z11, K1, 128(AX)
 	CMPQ    DX, $0x04
-	JLE     done168
+	JLE     done172
 	ADDQ    CX, AX
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, K1, 128(AX)
 	CMPQ    DX, $0x05
-	JLE     done168
+	JLE     done172
 	ADDQ    CX, AX
 	VMOVUPS Z15, (AX)
 	VMOVUPS Z16, 64(AX)
 	VMOVUPS Z17, K1, 128(AX)
 
-done168:
-	JMP done138
+done172:
+	JMP done142
 
-wider159:
+wider163:
 	CMPQ         DX, $0x00000040
-	JGT          wider169
+	JGT          wider173
 	SUBQ         $0x00000030, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -3540,7 +3628,7 @@ wider159:
 	VBROADCASTSS bits00000000<>+0(SB), Z23
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started170
+	JEQ          started174
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -3556,43 +3644,43 @@ wider159:
 	VMOVUPS      128(DX), Z2
 	VMOVUPS.Z    192(DX), K1, Z3
 	CMPQ         R10, $0x01
-	JLE          done171
+	JLE          done175
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
 	VMOVUPS.Z    192(DX), K1, Z7
 	CMPQ         R10, $0x02
-	JLE          done171
+	JLE          done175
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
 	VMOVUPS.Z    192(DX), K1, Z11
 	CMPQ         R10, $0x03
-	JLE          done171
+	JLE          done175
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS      128(DX), Z14
 	VMOVUPS.Z    192(DX), K1, Z15
 	CMPQ         R10, $0x04
-	JLE          done171
+	JLE          done175
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z16
 	VMOVUPS      64(DX), Z17
 	VMOVUPS      128(DX), Z18
 	VMOVUPS.Z    192(DX), K1, Z19
 	CMPQ         R10, $0x05
-	JLE          done171
+	JLE          done175
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z20
 	VMOVUPS      64(DX), Z21
 	VMOVUPS      128(DX), Z22
 	VMOVUPS.Z    192(DX), K1, Z23
 
-done171:
-started170:
+done175:
+started174:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -3602,21 +3690,21 @@ started170:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous172
+	JEQ  contiguous176
 	MOVQ $0x00000058, R12
-	JMP  chosen173
+	JMP  chosen177
 
-contiguous172:
+contiguous176:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen173:
+chosen177:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done175
+	JGE  done179
 
-loop174:
+loop178:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -3768,14 +3856,14 @@ loop174:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop174
+	JLT          loop178
 
-done175:
+done179:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done177
+	JGE  done181
 
-loop176:
+loop180:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -3816,9 +3904,9 @@ loop176:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop176
+	JLT          loop180
 
-done177:
+done181:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -3834,47 +3922,47 @@ done177:
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, K1, 192(AX)
 	CMPQ    DX, $0x01
-	JLE     done178
+	JLE     done182
 	ADDQ    CX, AX
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, 64(AX)
 	VMOVUPS Z6, 128(AX)
 	VMOVUPS Z7, K1, 192(AX)
 	CMPQ    DX, $0x02
-	JLE     done178
+	JLE     done182
 	ADDQ    CX, AX
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, 64(AX)
 	VMOVUPS Z10, 128(AX)
 	VMOVUPS Z11, K1, 192(AX)
 	CMPQ    DX, $0x03
-	JLE     done178
+	JLE     done182
 	ADDQ    CX, AX
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS Z15, K1, 192(AX)
 	CMPQ    DX, $0x04
-	JLE     done178
+	JLE     done182
 	ADDQ    CX, AX
 	VMOVUPS Z16, (AX)
 	VMOVUPS Z17, 64(AX)
 	VMOVUPS Z18, 128(AX)
 	VMOVUPS Z19, K1, 192(AX)
 	CMPQ    DX, $0x05
-	JLE     done178
+	JLE     done182
 	ADDQ    CX, AX
 	VMOVUPS Z20, (AX)
 	VMOVUPS Z21, 64(AX)
 	VMOVUPS Z22, 128(AX)
 	VMOVUPS Z23, K1, 192(AX)
 
-done178:
-	JMP done138
+done182:
+	JMP done142
 
-wider169:
-done138:
-done137:
+wider173:
+done142:
+done141:
 	VZEROUPPER
 	RET
 
@@ -3892,37 +3980,37 @@ TEXT ·packAVX512(SB), NOSPLIT, $0-72
 	XORQ  SI, SI
 	MOVQ  cols+56(FP), DI
 	CMPQ  DI, $0x00000010
-	JGT   wider180
+	JGT   wider184
 	SUBQ  $0x00000000, DI
 	MOVQ  $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVW R8, K1
 	CMPQ  SI, BX
-	JGE   done182
+	JGE   done186
 
-loop181:
+loop185:
 	VMOVUPS.Z (CX), K1, Z0
 	VMOVUPS   Z0, (AX)
 	ADDQ      DX, CX
 	ADDQ      $0x00000100, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop181
+	JLT       loop185
 
-done182:
-	JMP done179
+done186:
+	JMP done183
 
-wider180:
+wider184:
 	CMPQ  DI, $0x00000020
-	JGT   wider183
+	JGT   wider187
 	SUBQ  $0x00000010, DI
 	MOVQ  $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVW R8, K1
 	CMPQ  SI, BX
-	JGE   done185
+	JGE   done189
 
-loop184:
+loop188:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS.Z 64(CX), K1, Z0
@@ -3931,22 +4019,22 @@ loop184:
 	ADDQ      $0x00000100, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop184
+	JLT       loop188
 
-done185:
-	JMP done179
+done189:
+	JMP done183
 
-wider183:
+wider187:
 	CMPQ  DI, $0x00000030
-	JGT   wider186
+	JGT   wider190
 	SUBQ  $0x00000020, DI
 	MOVQ  $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVW R8, K1
 	CMPQ  SI, BX
-	JGE   done188
+	JGE   done192
 
-loop187:
+loop191:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -3957,22 +4045,22 @@ loop187:
 	ADDQ      $0x00000100, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop187
+	JLT       loop191
 
-done188:
-	JMP done179
+done192:
+	JMP done183
 
-wider186:
+wider190:
 	CMPQ  DI, $0x00000040
-	JGT   wider189
+	JGT   wider193
 	SUBQ  $0x00000030, DI
 	MOVQ  $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVW R8, K1
 	CMPQ  SI, BX
-	JGE   done191
+	JGE   done195
 
-loop190:
+loop194:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -3985,13 +4073,13 @@ loop190:
 	ADDQ      $0x00000100, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop190
+	JLT       loop194
 
-done191:
-	JMP done179
+done195:
+	JMP done183
 
-wider189:
-done179:
+wider193:
+done183:
 	VZEROUPPER
 	RET
 
@@ -4008,7 +4096,7 @@ TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-176
 	SHLQ  $0x02, R8
 	MOVQ  cols+168(FP), R9
 	CMPQ  R9, $0x00000010
-	JGT   wider193
+	JGT   wider197
 	SUBQ  $0x00000000, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4016,15 +4104,15 @@ TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-176
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done195
+	JGE   done199
 
-loop194:
+loop198:
 	VMOVUPS.Z (CX), K1, Z0
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done197
+	JGE       done201
 
-loop196:
+loop200:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4033,9 +4121,9 @@ loop196:
 	VFMADD231PS  Z2, Z1, Z0
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop196
+	JLT          loop200
 
-done197:
+done201:
 	VMOVUPS Z0, K1, (AX)
 	MOVQ    cStride+24(FP), R11
 	SHLQ    $0x02, R11
@@ -4045,14 +4133,14 @@ done197:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop194
+	JLT     loop198
 
-done195:
-	JMP done192
+done199:
+	JMP done196
 
-wider193:
+wider197:
 	CMPQ  R9, $0x00000020
-	JGT   wider198
+	JGT   wider202
 	SUBQ  $0x00000010, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4060,16 +4148,16 @@ wider193:
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done200
+	JGE   done204
 
-loop199:
+loop203:
 	VMOVUPS   (CX), Z0
 	VMOVUPS.Z 64(CX), K1, Z1
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done202
+	JGE       done206
 
-loop201:
+loop205:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4079,9 +4167,9 @@ loop201:
 	VFMADD231PS  Z3, Z2, Z1
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop201
+	JLT          loop205
 
-done202:
+done206:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K1, 64(AX)
 	MOVQ    cStride+24(FP), R11
@@ -4092,14 +4180,14 @@ done202:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop199
+	JLT     loop203
 
-done200:
-	JMP done192
+done204:
+	JMP done196
 
-wider198:
+wider202:
 	CMPQ  R9, $0x00000030
-	JGT   wider203
+	JGT   wider207
 	SUBQ  $0x00000020, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4107,17 +4195,17 @@ wider198:
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done205
+	JGE   done209
 
-loop204:
+loop208:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS.Z 128(CX), K1, Z2
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done207
+	JGE       done211
 
-loop206:
+loop210:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4128,9 +4216,9 @@ loop206:
 	VFMADD231PS  Z4, Z3, Z2
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop206
+	JLT          loop210
 
-done207:
+done211:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, K1, 128(AX)
@@ -4142,14 +4230,14 @@ done207:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop204
+	JLT     loop208
 
-done205:
-	JMP done192
+done209:
+	JMP done196
 
-wider203:
+wider207:
 	CMPQ  R9, $0x00000040
-	JGT   wider208
+	JGT   wider212
 	SUBQ  $0x00000030, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4157,18 +4245,18 @@ wider203:
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done210
+	JGE   done214
 
-loop209:
+loop213:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
 	VMOVUPS.Z 192(CX), K1, Z3
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done212
+	JGE       done216
 
-loop211:
+loop215:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4180,9 +4268,9 @@ loop211:
 	VFMADD231PS  Z5, Z4, Z3
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop211
+	JLT          loop215
 
-done212:
+done216:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4195,14 +4283,14 @@ done212:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop209
+	JLT     loop213
 
-done210:
-	JMP done192
+done214:
+	JMP done196
 
-wider208:
+wider212:
 	CMPQ  R9, $0x00000050
-	JGT   wider213
+	JGT   wider217
 	SUBQ  $0x00000040, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4210,9 +4298,9 @@ wider208:
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done215
+	JGE   done219
 
-loop214:
+loop218:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4220,9 +4308,9 @@ loop214:
 	VMOVUPS.Z 256(CX), K1, Z4
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done217
+	JGE       done221
 
-loop216:
+loop220:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4235,9 +4323,9 @@ loop216:
 	VFMADD231PS  Z6, Z5, Z4
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop216
+	JLT          loop220
 
-done217:
+done221:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4251,14 +4339,14 @@ done217:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop214
+	JLT     loop218
 
-done215:
-	JMP done192
+done219:
+	JMP done196
 
-wider213:
+wider217:
 	CMPQ  R9, $0x00000060
-	JGT   wider218
+	JGT   wider222
 	SUBQ  $0x00000050, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4266,9 +4354,9 @@ wider213:
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done220
+	JGE   done224
 
-loop219:
+loop223:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4277,9 +4365,9 @@ loop219:
 	VMOVUPS.Z 320(CX), K1, Z5
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done222
+	JGE       done226
 
-loop221:
+loop225:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4293,9 +4381,9 @@ loop221:
 	VFMADD231PS  Z7, Z6, Z5
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop221
+	JLT          loop225
 
-done222:
+done226:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4310,14 +4398,14 @@ done222:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop219
+	JLT     loop223
 
-done220:
-	JMP done192
+done224:
+	JMP done196
 
-wider218:
+wider222:
 	CMPQ  R9, $0x00000070
-	JGT   wider223
+	JGT   wider227
 	SUBQ  $0x00000060, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4325,9 +4413,9 @@ wider218:
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done225
+	JGE   done229
 
-loop224:
+loop228:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4337,9 +4425,9 @@ loop224:
 	VMOVUPS.Z 384(CX), K1, Z6
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done227
+	JGE       done231
 
-loop226:
+loop230:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4354,9 +4442,9 @@ loop226:
 	VFMADD231PS  Z8, Z7, Z6
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop226
+	JLT          loop230
 
-done227:
+done231:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4372,14 +4460,14 @@ done227:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop224
+	JLT     loop228
 
-done225:
-	JMP done192
+done229:
+	JMP done196
 
-wider223:
+wider227:
 	CMPQ  R9, $0x00000080
-	JGT   wider228
+	JGT   wider232
 	SUBQ  $0x00000070, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4387,9 +4475,9 @@ wider223:
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done230
+	JGE   done234
 
-loop229:
+loop233:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4400,9 +4488,9 @@ loop229:
 	VMOVUPS.Z 448(CX), K1, Z7
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done232
+	JGE       done236
 
-loop231:
+loop235:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4418,9 +4506,9 @@ loop231:
 	VFMADD231PS  Z9, Z8, Z7
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop231
+	JLT          loop235
 
-done232:
+done236:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4437,14 +4525,14 @@ done232:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop229
+	JLT     loop233
 
-done230:
-	JMP done192
+done234:
+	JMP done196
 
-wider228:
+wider232:
 	CMPQ  R9, $0x00000090
-	JGT   wider233
+	JGT   wider237
 	SUBQ  $0x00000080, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4452,9 +4540,9 @@ wider228:
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done235
+	JGE   done239
 
-loop234:
+loop238:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4466,9 +4554,9 @@ loop234:
 	VMOVUPS.Z 512(CX), K1, Z8
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done237
+	JGE       done241
 
-loop236:
+loop240:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4485,9 +4573,9 @@ loop236:
 	VFMADD231PS  Z10, Z9, Z8
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop236
+	JLT          loop240
 
-done237:
+done241:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4505,14 +4593,14 @@ done237:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop234
+	JLT     loop238
 
-done235:
-	JMP done192
+done239:
+	JMP done196
 
-wider233:
+wider237:
 	CMPQ  R9, $0x000000a0
-	JGT   wider238
+	JGT   wider242
 	SUBQ  $0x00000090, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4520,9 +4608,9 @@ wider233:
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done240
+	JGE   done244
 
-loop239:
+loop243:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4535,9 +4623,9 @@ loop239:
 	VMOVUPS.Z 576(CX), K1, Z9
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done242
+	JGE       done246
 
-loop241:
+loop245:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4555,9 +4643,9 @@ loop241:
 	VFMADD231PS  Z11, Z10, Z9
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop241
+	JLT          loop245
 
-done242:
+done246:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4576,14 +4664,14 @@ done242:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop239
+	JLT     loop243
 
-done240:
-	JMP done192
+done244:
+	JMP done196
 
-wider238:
+wider242:
 	CMPQ  R9, $0x000000b0
-	JGT   wider243
+	JGT   wider247
 	SUBQ  $0x000000a0, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4591,9 +4679,9 @@ wider238:
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done245
+	JGE   done249
 
-loop244:
+loop248:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4607,9 +4695,9 @@ loop244:
 	VMOVUPS.Z 640(CX), K1, Z10
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done247
+	JGE       done251
 
-loop246:
+loop250:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4628,9 +4716,9 @@ loop246:
 	VFMADD231PS  Z12, Z11, Z10
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop246
+	JLT          loop250
 
-done247:
+done251:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4650,14 +4738,14 @@ done247:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop244
+	JLT     loop248
 
-done245:
-	JMP done192
+done249:
+	JMP done196
 
-wider243:
+wider247:
 	CMPQ  R9, $0x000000c0
-	JGT   wider248
+	JGT   wider252
 	SUBQ  $0x000000b0, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -4665,9 +4753,9 @@ wider243:
 	MOVQ  $0x00000001, R9
 	MOVQ  bounds_len+72(FP), R10
 	CMPQ  R9, R10
-	JGE   done250
+	JGE   done254
 
-loop249:
+loop253:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4682,9 +4770,9 @@ loop249:
 	VMOVUPS.Z 704(CX), K1, Z11
 	MOVQ      -8(DX)(R9*8), R11
 	CMPQ      R11, (DX)(R9*8)
-	JGE       done252
+	JGE       done256
 
-loop251:
+loop255:
 	MOVLQSX      (BX)(R11*4), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
@@ -4704,9 +4792,9 @@ loop251:
 	VFMADD231PS  Z13, Z12, Z11
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, (DX)(R9*8)
-	JLT          loop251
+	JLT          loop255
 
-done252:
+done256:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4727,13 +4815,13 @@ done252:
 	ADDQ    R11, CX
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, R10
-	JLT     loop249
+	JLT     loop253
 
-done250:
-	JMP done192
+done254:
+	JMP done196
 
-wider248:
-done192:
+wider252:
+done196:
 	VZEROUPPER
 	RET
 
@@ -4750,9 +4838,9 @@ TEXT ·combineAVX512(SB), NOSPLIT, $0-88
 	MOVQ         SI, DI
 	ANDQ         $-16, DI
 	CMPQ         BX, DI
-	JGE          done254
+	JGE          done258
 
-loop253:
+loop257:
 	VMOVUPS     (DX)(BX*4), Z2
 	VMULPS      Z1, Z2, Z2
 	VMOVUPS     (CX)(BX*4), Z3
@@ -4760,11 +4848,11 @@ loop253:
 	VMOVUPS     Z2, (AX)(BX*4)
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, DI
-	JLT         loop253
+	JLT         loop257
 
-done254:
+done258:
 	SUBQ        BX, SI
-	JEQ         done255
+	JEQ         done259
 	MOVQ        $-1, DI
 	BZHIQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -4774,7 +4862,7 @@ done254:
 	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, K1, (AX)(BX*4)
 
-done255:
+done259:
 	VZEROUPPER
 	RET
 
@@ -4796,9 +4884,9 @@ TEXT ·activateAVX512(SB), NOSPLIT, $0-60
 	MOVQ         BX, SI
 	ANDQ         $-16, SI
 	CMPQ         DX, SI
-	JGE          done257
+	JGE          done261
 
-loop256:
+loop260:
 	VPSRLD    $0x10, Z0, Z7
 	VPXORD    Z0, Z7, Z7
 	VPMULLD   Z5, Z7, Z7
@@ -4814,11 +4902,11 @@ loop256:
 	VMOVUPS   Z7, (AX)(DX*4)
 	ADDQ      $0x00000010, DX
 	CMPQ      DX, SI
-	JLT       loop256
+	JLT       loop260
 
-done257:
+done261:
 	SUBQ      DX, BX
-	JEQ       done258
+	JEQ       done262
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -4836,7 +4924,7 @@ done257:
 	VMOVUPS.Z Z6, K2, Z6
 	VMOVUPS   Z6, K1, (AX)(DX*4)
 
-done258:
+done262:
 	VZEROUPPER
 	RET
 
@@ -4855,9 +4943,9 @@ TEXT ·gateAVX512(SB), NOSPLIT, $0-52
 	MOVQ         BX, SI
 	ANDQ         $-16, SI
 	CMPQ         DX, SI
-	JGE          done260
+	JGE          done264
 
-loop259:
+loop263:
 	VMOVUPS   (AX)(DX*4), Z2
 	VMULPS    Z0, Z2, Z2
 	VMOVUPS   (CX)(DX*4), Z3
@@ -4866,11 +4954,11 @@ loop259:
 	VMOVUPS   Z2, (AX)(DX*4)
 	ADDQ      $0x00000010, DX
 	CMPQ      DX, SI
-	JLT       loop259
+	JLT       loop263
 
-done260:
+done264:
 	SUBQ      DX, BX
-	JEQ       done261
+	JEQ       done265
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -4881,7 +4969,7 @@ done260:
 	VMOVUPS.Z Z2, K2, Z2
 	VMOVUPS   Z2, K1, (AX)(DX*4)
 
-done261:
+done265:
 	VZEROUPPER
 	RET
 
@@ -4899,9 +4987,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-104
 	MOVQ         DI, R8
 	ANDQ         $-16, R8
 	CMPQ         SI, R8
-	JGE          done263
+	JGE          done267
 
-loop262:
+loop266:
 	VMOVUPS      (CX)(SI*4), Z2
 	VMOVUPS      (DX)(SI*4), Z3
 	VBROADCASTSS bits3f666666<>+0(SB), Z4
@@ -4924,11 +5012,11 @@ loop262:
 	VMOVUPS      Z2, (AX)(SI*4)
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, R8
-	JLT          loop262
+	JLT          loop266
 
-done263:
+done267:
 	SUBQ         SI, DI
-	JEQ          done264
+	JEQ          done268
 	MOVQ         $-1, R8
 	BZHIQ        DI, R8, R8
 	KMOVW        R8, K1
@@ -4953,7 +5041,89 @@ done263:
 	VFNMADD231PS Z0, Z3, Z1
 	VMOVUPS      Z1, K1, (AX)(SI*4)
 
-done264:
+done268:
+	VZEROUPPER
+	RET
+
+// func repelAVX512(points *[3][288]float32, others *[3][288]float32, weights *[256]float32, b float32, offset float32)
+// Requires: AVX, AVX512F
+TEXT ·repelAVX512(SB), NOSPLIT, $0-32
+	MOVQ         points+0(FP), AX
+	MOVQ         others+8(FP), CX
+	MOVQ         weights+16(FP), DX
+	XORQ         BX, BX
+	VBROADCASTSS b+24(FP), Z0
+	VBROADCASTSS offset+28(FP), Z1
+	VBROADCASTSS bits40800000<>+0(SB), Z2
+	VBROADCASTSS bitsc0800000<>+0(SB), Z3
+	VADDPS       Z0, Z0, Z4
+	CMPQ         BX, $0x00000100
+	JGE          done270
+
+loop269:
+	VBROADCASTSS bits00000000<>+0(SB), Z5
+	VBROADCASTSS bits00000000<>+0(SB), Z6
+	VBROADCASTSS bits00000000<>+0(SB), Z7
+	MOVQ         BX, SI
+	ADDQ         $0x00000020, SI
+	MOVQ         BX, DI
+	CMPQ         DI, SI
+	JGE          done272
+
+loop271:
+	VBROADCASTSS bits3a83126f<>+0(SB), Z8
+	VMOVUPS      (AX)(BX*4), Z9
+	VSUBPS       (CX)(DI*4), Z9, Z9
+	VFMADD231PS  Z9, Z9, Z8
+	VMOVUPS      1152(AX)(BX*4), Z10
+	VSUBPS       1152(CX)(DI*4), Z10, Z10
+	VFMADD231PS  Z10, Z10, Z8
+	VMOVUPS      2304(AX)(BX*4), Z11
+	VSUBPS       2304(CX)(DI*4), Z11, Z11
+	VFMADD231PS  Z11, Z11, Z8
+	VCVTDQ2PS    Z8, Z12
+	VFMADD213PS  Z1, Z0, Z12
+	VCVTTPS2DQ   Z12, Z12
+	VFMADD213PS  Z8, Z8, Z12
+	VDIVPS       Z12, Z4, Z12
+	VMULPS       Z12, Z9, Z9
+	VMAXPS       Z3, Z9, Z9
+	VMINPS       Z2, Z9, Z9
+	VADDPS       Z9, Z5, Z5
+	VMULPS       Z12, Z10, Z10
+	VMAXPS       Z3, Z10, Z10
+	VMINPS       Z2, Z10, Z10
+	VADDPS       Z10, Z6, Z6
+	VMULPS       Z12, Z11, Z11
+	VMAXPS       Z3, Z11, Z11
+	VMINPS       Z2, Z11, Z11
+	VADDPS       Z11, Z7, Z7
+	ADDQ         $0x00000001, DI
+	CMPQ         DI, SI
+	JLT          loop271
+
+done272:
+	VMOVUPS (DX)(BX*4), Z8
+	VMULPS  Z8, Z5, Z5
+	VMAXPS  Z3, Z5, Z5
+	VMINPS  Z2, Z5, Z5
+	VADDPS  (AX)(BX*4), Z5, Z5
+	VMOVUPS Z5, (AX)(BX*4)
+	VMULPS  Z8, Z6, Z6
+	VMAXPS  Z3, Z6, Z6
+	VMINPS  Z2, Z6, Z6
+	VADDPS  1152(AX)(BX*4), Z6, Z6
+	VMOVUPS Z6, 1152(AX)(BX*4)
+	VMULPS  Z8, Z7, Z7
+	VMAXPS  Z3, Z7, Z7
+	VMINPS  Z2, Z7, Z7
+	VADDPS  2304(AX)(BX*4), Z7, Z7
+	VMOVUPS Z7, 2304(AX)(BX*4)
+	ADDQ    $0x00000010, BX
+	CMPQ    BX, $0x00000100
+	JLT     loop269
+
+done270:
 	VZEROUPPER
 	RET
 
@@ -4967,9 +5137,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done266
+	JGE  done274
 
-loop265:
+loop273:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits42b20000<>+0(SB), Z1
 	VMINPS       Z0, Z1, Z1
@@ -5006,11 +5176,11 @@ loop265:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop265
+	JLT          loop273
 
-done266:
+done274:
 	SUBQ         DX, BX
-	JEQ          done267
+	JEQ          done275
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -5049,7 +5219,7 @@ done266:
 	VMOVUPS.Z    Z2, K2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done267:
+done275:
 	VZEROUPPER
 	RET
 
@@ -5063,9 +5233,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done269
+	JGE  done277
 
-loop268:
+loop276:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Z1
 	VPSUBD       Z1, Z0, Z1
@@ -5095,11 +5265,11 @@ loop268:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop268
+	JLT          loop276
 
-done269:
+done277:
 	SUBQ         DX, BX
-	JEQ          done270
+	JEQ          done278
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -5131,7 +5301,7 @@ done269:
 	VFMADD231PS  Z2, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-done270:
+done278:
 	VZEROUPPER
 	RET
 
@@ -5145,9 +5315,9 @@ TEXT ·sigmoidAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done272
+	JGE  done280
 
-loop271:
+loop279:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z0
@@ -5189,11 +5359,11 @@ loop271:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop271
+	JLT          loop279
 
-done272:
+done280:
 	SUBQ         DX, BX
-	JEQ          done273
+	JEQ          done281
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -5237,7 +5407,7 @@ done272:
 	VDIVPS       Z2, Z0, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done273:
+done281:
 	VZEROUPPER
 	RET
 
@@ -5251,9 +5421,9 @@ TEXT ·softplusAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done275
+	JGE  done283
 
-loop274:
+loop282:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -5323,11 +5493,11 @@ loop274:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop274
+	JLT          loop282
 
-done275:
+done283:
 	SUBQ         DX, BX
-	JEQ          done276
+	JEQ          done284
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -5399,7 +5569,7 @@ done275:
 	VADDPS       Z0, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done276:
+done284:
 	VZEROUPPER
 	RET
 
@@ -5417,9 +5587,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	MOVQ  DX, SI
 	ANDQ  $-32, SI
 	CMPQ  BX, SI
-	JGE   done278
+	JGE   done286
 
-loop277:
+loop285:
 	VMOVUPS     (AX)(BX*4), Y4
 	VMOVUPS     (CX)(BX*4), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -5434,25 +5604,25 @@ loop277:
 	VFMADD231PS Y4, Y5, Y3
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLT         loop277
+	JLT         loop285
 
-done278:
+done286:
 	MOVQ DX, SI
 	ANDQ $-8, SI
 	CMPQ BX, SI
-	JGE  done280
+	JGE  done288
 
-loop279:
+loop287:
 	VMOVUPS     (AX)(BX*4), Y4
 	VMOVUPS     (CX)(BX*4), Y5
 	VFMADD231PS Y4, Y5, Y0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLT         loop279
+	JLT         loop287
 
-done280:
+done288:
 	SUBQ        BX, DX
-	JEQ         done281
+	JEQ         done289
 	MOVQ        DX, SI
 	LEAQ        laneWindow<>+32(SB), DX
 	NEGQ        SI
@@ -5461,7 +5631,7 @@ done280:
 	VMASKMOVPS  (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-done281:
+done289:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -5488,9 +5658,9 @@ TEXT ·squaredDistancesAVX2(SB), NOSPLIT, $0-104
 	XORQ R8, R8
 	MOVQ rows_len+88(FP), R9
 	CMPQ R8, R9
-	JGE  done283
+	JGE  done291
 
-loop282:
+loop290:
 	MOVLQSX (DI)(R8*4), R10
 	IMULQ   SI, R10
 	ADDQ    BX, R10
@@ -5502,9 +5672,9 @@ loop282:
 	MOVQ    DX, R12
 	ANDQ    $-32, R12
 	CMPQ    R11, R12
-	JGE     done285
+	JGE     done293
 
-loop284:
+loop292:
 	VMOVUPS     (CX)(R11*4), Y4
 	VMOVUPS     (R10)(R11*4), Y5
 	VSUBPS      Y4, Y5, Y5
@@ -5523,27 +5693,27 @@ loop284:
 	VFMADD231PS Y5, Y5, Y3
 	ADDQ        $0x00000020, R11
 	CMPQ        R11, R12
-	JLT         loop284
+	JLT         loop292
 
-done285:
+done293:
 	MOVQ DX, R12
 	ANDQ $-8, R12
 	CMPQ R11, R12
-	JGE  done287
+	JGE  done295
 
-loop286:
+loop294:
 	VMOVUPS     (CX)(R11*4), Y4
 	VMOVUPS     (R10)(R11*4), Y5
 	VSUBPS      Y4, Y5, Y5
 	VFMADD231PS Y5, Y5, Y0
 	ADDQ        $0x00000008, R11
 	CMPQ        R11, R12
-	JLT         loop286
+	JLT         loop294
 
-done287:
+done295:
 	MOVQ        DX, R12
 	SUBQ        R11, R12
-	JEQ         done288
+	JEQ         done296
 	MOVQ        R12, R13
 	LEAQ        laneWindow<>+32(SB), R12
 	NEGQ        R13
@@ -5553,7 +5723,7 @@ done287:
 	VSUBPS      Y5, Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 
-done288:
+done296:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -5566,9 +5736,9 @@ done288:
 	VMOVSS       X0, (AX)(R8*4)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLT          loop282
+	JLT          loop290
 
-done283:
+done291:
 	VZEROUPPER
 	RET
 
@@ -5585,9 +5755,9 @@ TEXT ·pairDotsAVX2(SB), NOSPLIT, $0-128
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R9
 	CMPQ R8, R9
-	JGE  done290
+	JGE  done298
 
-loop289:
+loop297:
 	MOVLQSX (SI)(R8*4), R10
 	IMULQ   BX, R10
 	ADDQ    CX, R10
@@ -5603,9 +5773,9 @@ loop289:
 	MOVQ    R12, R14
 	ANDQ    $-32, R14
 	CMPQ    R13, R14
-	JGE     done292
+	JGE     done300
 
-loop291:
+loop299:
 	VMOVUPS     (R10)(R13*4), Y4
 	VMOVUPS     (R11)(R13*4), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -5620,25 +5790,25 @@ loop291:
 	VFMADD231PS Y4, Y5, Y3
 	ADDQ        $0x00000020, R13
 	CMPQ        R13, R14
-	JLT         loop291
+	JLT         loop299
 
-done292:
+done300:
 	MOVQ R12, R14
 	ANDQ $-8, R14
 	CMPQ R13, R14
-	JGE  done294
+	JGE  done302
 
-loop293:
+loop301:
 	VMOVUPS     (R10)(R13*4), Y4
 	VMOVUPS     (R11)(R13*4), Y5
 	VFMADD231PS Y4, Y5, Y0
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, R14
-	JLT         loop293
+	JLT         loop301
 
-done294:
+done302:
 	SUBQ        R13, R12
-	JEQ         done295
+	JEQ         done303
 	MOVQ        R12, R14
 	LEAQ        laneWindow<>+32(SB), R12
 	NEGQ        R14
@@ -5647,7 +5817,7 @@ done294:
 	VMASKMOVPS  (R11)(R13*4), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-done295:
+done303:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -5660,9 +5830,9 @@ done295:
 	VMOVSS       X0, (AX)(R8*4)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLT          loop289
+	JLT          loop297
 
-done290:
+done298:
 	VZEROUPPER
 	RET
 
@@ -5675,9 +5845,9 @@ TEXT ·pairScatterAVX2(SB), NOSPLIT, $0-128
 	XORQ DX, DX
 	MOVQ weights_len+112(FP), BX
 	CMPQ DX, BX
-	JGE  done297
+	JGE  done305
 
-loop296:
+loop304:
 	VBROADCASTSS (AX)(DX*4), Y0
 	MOVQ         first_base+56(FP), SI
 	MOVQ         sums_base+0(FP), DI
@@ -5694,20 +5864,20 @@ loop296:
 	MOVQ         R9, R10
 	ANDQ         $-8, R10
 	CMPQ         R8, R10
-	JGE          done299
+	JGE          done307
 
-loop298:
+loop306:
 	VMOVUPS     (SI)(R8*4), Y1
 	VMOVUPS     (DI)(R8*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, (SI)(R8*4)
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLT         loop298
+	JLT         loop306
 
-done299:
+done307:
 	SUBQ        R8, R9
-	JEQ         done300
+	JEQ         done308
 	MOVQ        R9, R10
 	LEAQ        laneWindow<>+32(SB), R9
 	NEGQ        R10
@@ -5717,7 +5887,7 @@ done299:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (SI)(R8*4)
 
-done300:
+done308:
 	MOVQ    second_base+80(FP), SI
 	MOVQ    sums_base+0(FP), DI
 	MOVLQSX (SI)(DX*4), SI
@@ -5733,20 +5903,20 @@ done300:
 	MOVQ    R9, R10
 	ANDQ    $-8, R10
 	CMPQ    R8, R10
-	JGE     done302
+	JGE     done310
 
-loop301:
+loop309:
 	VMOVUPS     (SI)(R8*4), Y1
 	VMOVUPS     (DI)(R8*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, (SI)(R8*4)
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLT         loop301
+	JLT         loop309
 
-done302:
+done310:
 	SUBQ        R8, R9
-	JEQ         done303
+	JEQ         done311
 	MOVQ        R9, R10
 	LEAQ        laneWindow<>+32(SB), R9
 	NEGQ        R10
@@ -5756,12 +5926,12 @@ done302:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (SI)(R8*4)
 
-done303:
+done311:
 	ADDQ $0x00000001, DX
 	CMPQ DX, BX
-	JLT  loop296
+	JLT  loop304
 
-done297:
+done305:
 	VZEROUPPER
 	RET
 
@@ -5772,9 +5942,9 @@ TEXT ·subtractHistogramAVX2(SB), NOSPLIT, $0-16
 	MOVQ part+8(FP), CX
 	XORQ DX, DX
 	CMPQ DX, $0x00004000
-	JGE  done305
+	JGE  done313
 
-loop304:
+loop312:
 	VMOVUPS (AX)(DX*1), Y0
 	VPSUBQ  (CX)(DX*1), Y0, Y0
 	VMOVUPS Y0, (AX)(DX*1)
@@ -5783,9 +5953,9 @@ loop304:
 	VMOVUPS Y0, 32(AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, $0x00004000
-	JLT     loop304
+	JLT     loop312
 
-done305:
+done313:
 	VZEROUPPER
 	RET
 
@@ -5805,9 +5975,9 @@ TEXT ·bestSplitsAVX2(SB), NOSPLIT, $0-40
 	VBROADCASTSS bits00000001<>+0(SB), Y9
 	XORQ         CX, CX
 	CMPQ         CX, $0x00004000
-	JGE          done307
+	JGE          done315
 
-loop306:
+loop314:
 	VPADDQ    (AX)(CX*1), Y4, Y4
 	VPADDQ    32(AX)(CX*1), Y5, Y5
 	VSHUFPS   $0xdd, Y5, Y4, Y10
@@ -5837,9 +6007,9 @@ loop306:
 	VPADDD    Y9, Y8, Y8
 	ADDQ      $0x00000040, CX
 	CMPQ      CX, $0x00004000
-	JLT       loop306
+	JLT       loop314
 
-done307:
+done315:
 	VPERMQ  $0xd8, Y6, Y6
 	MOVQ    scores+0(FP), AX
 	VMOVUPS Y6, (AX)

@@ -28,7 +28,7 @@ func Layout(x dataset.Dense, graph *dataset.Sparse, dims int, seed random.Stream
 	}
 	layout := dataset.NewDense(x.Rows, dims)
 	for i, p := range optimize(points, graph, epochs, seed.Sub(1)) {
-		copy(layout.Row(i), []float32{p.x, p.y, p.z})
+		copy(layout.Row(i), p[:])
 	}
 	return layout, nil
 }
@@ -36,26 +36,20 @@ func Layout(x dataset.Dense, graph *dataset.Sparse, dims int, seed random.Stream
 // start spreads the leading principal components over 0 to 10. Unlike a spectral
 // start, this keeps its meaning when the graph falls into pieces.
 func start(x dataset.Dense, dims int, seed random.Stream) ([]point, error) {
-	pca, err := reduce.DensePCA(x, reduce.Options{Components: min(dims, x.Cols, x.Rows-1)})
+	pca, err := reduce.DensePCA(x, reduce.Options{Components: dims})
 	if err != nil {
 		return nil, err
 	}
-	axes := [3][]float32{}
-	rng := seed.Rand()
-	for d := range axes {
-		axes[d] = make([]float32, x.Rows)
-		if d < pca.Scores.Cols {
-			axes[d] = unitRange(pca.Scores, d)
-		}
-		if d < dims { // no force could part points that coincide
-			for i, v := range axes[d] {
-				axes[d][i] = 10*v + 0.01*rng.Float32()
-			}
+	points, rng := make([]point, x.Rows), seed.Rand()
+	for axis := range pca.Scores.Cols {
+		for i, v := range unitRange(pca.Scores, axis) {
+			points[i][axis] = 10 * v
 		}
 	}
-	points := make([]point, x.Rows)
 	for i := range points {
-		points[i] = point{x: axes[0][i], y: axes[1][i], z: axes[2][i], row: int32(i)}
+		for axis := range dims { // no force could part points that coincide
+			points[i][axis] += 0.01 * rng.Float32()
+		}
 	}
 	return points, nil
 }

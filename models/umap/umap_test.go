@@ -67,6 +67,7 @@ func TestTrustworthinessIsLevelWithUMAPLearn(t *testing.T) {
 			got += trustworthiness(t, f.X, layOut(t, f.X, dims, seed)) / 3
 		}
 		t.Logf("%d dimensions: %.4f, umap-learn %.4f", dims, got, f.Reached[dims])
+		// In the plane, the fixture's roll unfolds a little less well than from a spectral start.
 		if got < f.Reached[dims]-0.005 {
 			t.Fail()
 		}
@@ -88,8 +89,9 @@ func TestDegenerateEmbeddingsGiveDistinctFinitePoints(t *testing.T) {
 	} {
 		for _, dims := range []int{2, 3} {
 			layout := layOut(t, x, dims, 1)
-			if !(slices.Min(layout.Data) > -100 && slices.Max(layout.Data) < 100) || slices.Min(nearest(t, layout).Distance) == 0 {
-				t.Errorf("%s in %d dimensions: %v", name, dims, layout.Data)
+			low, high, closest := slices.Min(layout.Data), slices.Max(layout.Data), slices.Min(nearest(t, layout).Distance)
+			if !(low > -100 && high < 100 && closest > 0) {
+				t.Errorf("%s in %d dimensions: from %g to %g, closest pair %g", name, dims, low, high, closest)
 			}
 		}
 	}

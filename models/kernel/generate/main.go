@@ -20,6 +20,7 @@ func main() {
 		t.activate()
 		t.gate()
 		t.adam()
+		t.repel()
 		t.unary("exp", t.exp)
 		t.unary("log", t.log)
 		t.unary("sigmoid", t.sigmoid)
