@@ -40,14 +40,6 @@ func newEdges(x dataset.Dense, feature int) (e edges) {
 	return e
 }
 
-func (e *edges) bin(value float32) uint8 {
-	var b uint8
-	for step := uint8(bins / 2); step > 0; step /= 2 {
-		b += step * oneIf(e[b+step] <= value)
-	}
-	return b
-}
-
 // oneIf compiles to no branch, where a branch would be mispredicted.
 func oneIf(condition bool) uint8 {
 	if condition {
@@ -59,9 +51,15 @@ func oneIf(condition bool) uint8 {
 // binning holds the edges of every feature.
 type binning []edges
 
+// encode finds the bins of a row by binary searches that go in step, and so
+// overlap in the processor.
 func (b binning) encode(codes []uint8, row []float32) {
-	for feature, value := range row {
-		codes[feature] = b[feature].bin(value)
+	b, codes = b[:len(row)], codes[:len(row)]
+	clear(codes)
+	for step := uint8(bins / 2); step > 0; step /= 2 {
+		for feature, value := range row {
+			codes[feature] += step * oneIf(b[feature][codes[feature]+step] <= value)
+		}
 	}
 }
 

@@ -9,30 +9,28 @@ import (
 )
 
 // A block of scores stays in the second-level cache.
-const blockQueries, blockRows = 96, 512
+const blockQueries, blockRows = kernel.BlockRows, 512
 
 // exact returns the k nearest other rows of each listed row, with squared distances.
 func exact(x dataset.Dense, queries []int32, k int) Lists {
-	// (q, 1)·(-2y, |y|²) is |q-y|² less a constant for each query.
-	targets := dataset.NewDense(x.Cols+1, x.Rows)
-	for i := range x.Rows {
-		row := x.Row(i)
-		for j, v := range row {
-			targets.Row(j)[i] = -2 * v
+	// |y|² - 2q·y is |q-y|² less a constant for each query.
+	targets, norms := make([]kernel.Panels, (x.Rows+blockRows-1)/blockRows), make([]float32, x.Rows)
+	parallel.For(x.Rows, blockRows, func(lo, hi int) {
+		targets[lo/blockRows].PackT(x.RowRange(lo, hi))
+		for i := lo; i < hi; i++ {
+			norms[i] = kernel.Dot(x.Row(i), x.Row(i))
 		}
-		targets.Row(x.Cols)[i] = kernel.Dot(row, row)
-	}
+	})
 	found := emptyLists(len(queries), k)
 	parallel.For(len(queries), blockQueries, func(lo, hi int) {
-		block := dataset.NewDense(hi-lo, x.Cols+1)
+		block := dataset.NewDense(hi-lo, x.Cols)
 		for q, i := range queries[lo:hi] {
-			copy(block.Row(q), x.Row(int(i)))
-			block.Row(q)[x.Cols] = 1
+			kernel.Axpy(block.Row(q), -2, x.Row(int(i)))
 		}
 		buffer := make([]float32, block.Rows*blockRows)
 		for left := 0; left < x.Rows; left += blockRows {
 			scores := dataset.DenseOf(block.Rows, min(blockRows, x.Rows-left), buffer)
-			kernel.Mul(scores, block, targets.ColRange(left, left+scores.Cols))
+			targets[left/blockRows].Mul(scores, block, kernel.Repeat(norms[left:][:scores.Cols], block.Rows))
 			for q, i := range queries[lo:hi] {
 				if self := int(i) - left; self >= 0 && self < scores.Cols {
 					scores.Row(q)[self] = math.MaxFloat32
