@@ -27,7 +27,7 @@ func UniqueNames(names []string) []string {
 	return names
 }
 
-var controlName = regexp.MustCompile(`(?i)^(NegPrb|Negative[ ._-]?\d|SystemControl|FalseCode|Blank[ ._-]?\d|NegControl(Probe|Codeword)|(Unassigned|Deprecated)Codeword|(Intergenic_Region|antisense)_|(Ms|Rb|Rt)[ .]IgG)`)
+var controlName = regexp.MustCompile(`(?i)^(NegPrb|Negative[ ._-]?\d|SystemControl|FalseCode|Blank[ ._-]?\d|NegControl(Probe|Codeword)|(Unassigned|Deprecated)Codeword|(Intergenic_Region|antisense)_)`)
 
 // IsControl reports whether a feature's name is that of a negative probe, a
 // blank or a system control on CosMx, Xenium or MERSCOPE.
@@ -56,4 +56,9 @@ func (s *Sample) SetAsideControls(control func(feature int) bool) {
 		}
 	}
 	s.DropGenes(func(feature int) bool { return isControl[feature] })
+}
+
+// SetAsideNamedControls sets aside the features that IsControl recognises.
+func (s *Sample) SetAsideNamedControls() {
+	s.SetAsideControls(func(feature int) bool { return IsControl(s.Genes[feature]) })
 }

@@ -1,5 +1,7 @@
 package dataset
 
+import "fmt"
+
 // Pick returns the listed elements of values, or nil if values is nil.
 func Pick[T any](values []T, listed []int) []T {
 	if values == nil {
@@ -50,4 +52,23 @@ func (s *Sample) DropGenes(drop func(gene int) bool) {
 	}
 	m.Cols, m.Index, m.Value = len(kept), m.Index[:to], m.Value[:to]
 	s.Genes, s.GeneIDs = Pick(s.Genes, kept), Pick(s.GeneIDs, kept)
+}
+
+// KeepSpots returns the spots that keep picks: s itself if that is all of them.
+func (s *Sample) KeepSpots(keep func(spot int) bool) *Sample {
+	kept := make([]int, 0, len(s.Barcodes))
+	for spot := range s.Barcodes {
+		if keep(spot) {
+			kept = append(kept, spot)
+		}
+	}
+	if len(kept) == len(s.Barcodes) {
+		return s
+	}
+	return s.SelectSpots(kept)
+}
+
+// Notef adds to the sample's notes.
+func (s *Sample) Notef(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }

@@ -60,15 +60,22 @@ func (f File) Problem(line int, cause, remedy string) error {
 	return &dataset.Problem{File: f.Name, Line: line, Cause: cause, Remedy: remedy}
 }
 
-// HasPrefix reports whether the stored bytes begin with magic.
-func (f File) HasPrefix(magic string) bool {
-	head := make([]byte, len(magic))
-	n, _ := f.ReadAt(head, 0) // an unreadable file fails in the reading that follows
-	return string(head[:n]) == magic
+// gzipped goes by content, since some files named .gz are plain text.
+func (f File) gzipped() bool {
+	var head [2]byte
+	n, _ := f.ReadAt(head[:], 0) // an unreadable file fails in the reading that follows
+	return string(head[:n]) == "\x1f\x8b"
 }
 
-// gzipped goes by content, since some files named .gz are plain text.
-func (f File) gzipped() bool { return f.HasPrefix("\x1f\x8b") }
+// Begins reports whether the decompressed content begins with magic.
+func (f File) Begins(magic string) bool {
+	stream, err := f.Stream()
+	if err != nil {
+		return false
+	}
+	head, _ := io.ReadAll(io.LimitReader(stream, int64(len(magic)))) // as in gzipped
+	return string(head) == magic
+}
 
 // Stream reads the content from its start, decompressed if it is gzipped.
 // Damaged compression surfaces as a *dataset.Problem.
@@ -132,3 +139,6 @@ func (s gzipStream) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
+
+// Given reports whether there is a file: an optional one is the zero File.
+func (f File) Given() bool { return f.ReaderAt != nil }

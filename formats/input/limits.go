@@ -10,8 +10,6 @@ const (
 	MaxGenes = 1_000_000
 	// MaxEntries bounds a matrix's stored values, which take 8 bytes each.
 	MaxEntries = 4_000_000_000
-	// MaxPixels bounds an image's width times its height.
-	MaxPixels = 1_000_000_000
 	// MaxLine bounds the bytes in one line of text.
 	MaxLine = 64 << 20
 	// MaxWholeFile bounds the bytes of a file that cannot be streamed.

@@ -55,7 +55,7 @@ func (r *Reader) findLayout(layout Layout) error {
 		r.Titles = append(r.Titles, title.text)
 	}
 	r.ahead = r.ahead[first:]
-	r.decimal = decimalMark(best.rows[first:])
+	r.decimal, r.Width = decimalMark(best.rows[first:]), len(best.rows[first])
 	if best.names == 0 && layout.Headerless {
 		return nil
 	}
@@ -64,6 +64,9 @@ func (r *Reader) findLayout(layout Layout) error {
 	r.Header, r.HeaderLine, r.ahead = header.Cells, heading.line, r.ahead[1:]
 	if lacksCorner(r.Header, best.rows[first+1:]) {
 		r.Header = slices.Insert(r.Header, 0, "")
+	}
+	if r.Width = len(r.Header); err == nil && r.Header == nil {
+		return r.notText(heading.line)
 	}
 	return err
 }

@@ -53,11 +53,14 @@ func (r *Reader) Number(row Row, column int) (float64, error) {
 }
 
 func (r *Reader) number(cell string, line, column int) (float64, error) {
+	if whole, ok := digits(cell); ok {
+		return whole, nil
+	}
 	if IsMissing(cell) {
 		return math.NaN(), nil
 	}
 	// ParseFloat also takes Go's 1_000 and 0x1p4, which in a table are names.
-	if r.decimal != ',' && !strings.ContainsAny(cell, "_xX") {
+	if r.decimal != ',' && strings.IndexByte(cell, '_') < 0 && strings.IndexByte(cell, 'x') < 0 {
 		if value, err := strconv.ParseFloat(cell, 64); err == nil {
 			return value, nil
 		}
@@ -84,4 +87,16 @@ func (r *Reader) describe(cell string, column int) string {
 		return fmt.Sprintf("%.40q in column %.40q", cell, r.Header[column])
 	}
 	return fmt.Sprintf("%.40q in column %d", cell, column+1)
+}
+
+// digits is the short way for the commonest cells.
+func digits(cell string) (float64, bool) {
+	whole := 0
+	for i := range len(cell) {
+		if cell[i]-'0' > 9 {
+			return 0, false
+		}
+		whole = whole*10 + int(cell[i]-'0')
+	}
+	return float64(whole), cell != "" && len(cell) <= 15
 }

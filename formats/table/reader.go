@@ -11,10 +11,8 @@ import (
 	"fmt"
 	"iter"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"microtome/dataset"
 	"microtome/formats/input"
 )
 
@@ -47,13 +45,11 @@ func (r Row) Cell(column int) string {
 
 // Reader streams the rows of a table.
 type Reader struct {
-	File input.File
-	// Header is nil if there is none. Where R has left out the name of the row
-	// names' column, it begins with "".
-	Header     []string
-	HeaderLine int
+	Heading
 	// Titles are the lines above the table, comments included.
 	Titles []string
+	// Width is the number of cells in the header, or else in the first row.
+	Width int
 
 	separator byte
 	decimal   byte // the decimal mark, if the first rows show it
@@ -64,27 +60,42 @@ type Reader struct {
 
 // Open finds the separator and the header. An empty file is a problem.
 func Open(file input.File, layout Layout) (*Reader, error) {
-	r := &Reader{File: file}
+	r := &Reader{Heading: Heading{File: file}}
 	if err := r.start(); err != nil {
 		return nil, err
 	}
 	return r, r.findLayout(layout)
 }
 
+// Map calls parse on batches of the rows below the header, several at a time,
+// and yields the results in order. It stops after an error.
+func Map[T any](r *Reader, parse func([]Row) (T, error)) iter.Seq2[T, error] {
+	return input.Parse(r.batches(), func(batch []record) (none T, _ error) {
+		rows := make([]Row, 0, len(batch))
+		for _, from := range batch {
+			row, err := r.row(from)
+			if err != nil {
+				return none, err
+			}
+			if row.Cells != nil {
+				rows = append(rows, row)
+			}
+		}
+		return parse(rows)
+	})
+}
+
 // Rows yields the rows below the header, once. It stops after an error.
 func (r *Reader) Rows() iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		for {
-			next, ok, err := r.next()
+		for rows, err := range Map(r, func(rows []Row) ([]Row, error) { return rows, nil }) {
 			if err != nil {
 				yield(Row{}, err)
 			}
-			if !ok {
-				return
-			}
-			row, err := r.row(next)
-			if (err != nil || row.Cells != nil) && (!yield(row, err) || err != nil) {
-				return
+			for _, row := range rows {
+				if !yield(row, nil) {
+					return
+				}
 			}
 		}
 	}
@@ -112,7 +123,7 @@ func (r *Reader) row(from record) (Row, error) {
 	}
 	cells, closed := split(from.text, r.separator)
 	if !closed {
-		return Row{}, r.File.Problem(from.line, "a quotation mark is never closed", "close it or remove it")
+		return Row{}, r.unclosed(from.line)
 	}
 	if filled(cells) == 0 {
 		return Row{}, nil
@@ -120,41 +131,24 @@ func (r *Reader) row(from record) (Row, error) {
 	return Row{Line: from.line, Cells: cells}, nil
 }
 
+// CheckWidth refuses a row with something beyond the header's last column,
+// since its cells have probably shifted.
+func (r *Reader) CheckWidth(row Row) error {
+	if len(row.Cells) > r.Width && filled(row.Cells[r.Width:]) > 0 {
+		return r.tooWide(row.Line)
+	}
+	return nil
+}
+
+func (r *Reader) tooWide(line int) error {
+	return r.File.Problem(line, fmt.Sprintf("the row has more cells than the table's %d columns", r.Width), "name every column, and quote cells that hold the separator")
+}
+
+func (r *Reader) unclosed(line int) error {
+	return r.File.Problem(line, "a quotation mark is never closed", "close it or remove it")
+}
+
 func (r *Reader) notText(line int) error {
 	return r.File.Problem(line, "this is not UTF-8 text", `save the table as "CSV UTF-8"`)
 }
 
-// Column returns the column of the first of names that the header holds, or -1.
-func (r *Reader) Column(names ...string) int {
-	for _, name := range names {
-		key := Key(name)
-		for column, heading := range r.Header {
-			if Key(heading) == key {
-				return column
-			}
-		}
-	}
-	return -1
-}
-
-// Require is Column for a column that must be there.
-func (r *Reader) Require(names ...string) (int, error) {
-	if column := r.Column(names...); column >= 0 {
-		return column, nil
-	}
-	remedy := "add it; the header has " + dataset.Listed(r.Header, 12)
-	if near := dataset.Nearest(names[0], r.Header); near != "" {
-		remedy = fmt.Sprintf("is %q a misspelling of it?", near)
-	}
-	return -1, r.File.Problem(r.HeaderLine, fmt.Sprintf("there is no column %q", names[0]), remedy)
-}
-
-// Key is the form in which column names are compared: letters and digits, in lower case.
-func Key(name string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsLetter(c) || unicode.IsDigit(c) {
-			return unicode.ToLower(c)
-		}
-		return -1
-	}, name)
-}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -53,13 +54,29 @@ func scanLine(data []byte, atEOF bool) (int, []byte, error) {
 	}
 }
 
-func (r *Reader) next() (record, bool, error) {
-	if len(r.ahead) == 0 {
-		return r.scan()
+// batches yields the remaining records, about a megabyte at a time.
+func (r *Reader) batches() iter.Seq2[[]record, error] {
+	const batchBytes, batchRecords = 1 << 20, 8192
+	return func(yield func([]record, error) bool) {
+		batch, size := r.ahead, 0
+		r.ahead = nil
+		for {
+			next, ok, err := r.scan()
+			if !ok {
+				if yield(batch, nil) && err != nil {
+					yield(nil, err)
+				}
+				return
+			}
+			batch, size = append(batch, next), size+len(next.text)
+			if size >= batchBytes || len(batch) >= batchRecords {
+				if !yield(batch, nil) {
+					return
+				}
+				batch, size = make([]record, 0, len(batch)), 0
+			}
+		}
 	}
-	first := r.ahead[0]
-	r.ahead = r.ahead[1:]
-	return first, true, nil
 }
 
 func (r *Reader) scan() (record, bool, error) {

@@ -1,0 +1,78 @@
+package input
+
+import (
+	"iter"
+	"runtime"
+	"sync"
+
+	"microtome/dataset"
+)
+
+// Parse reads pieces of a stream on one goroutine, parses a few at a time on
+// others, and yields the results in order. It stops after the first error, and
+// nothing reads the stream once it has returned.
+func Parse[In, Out any](pieces iter.Seq2[In, error], parse func(In) (Out, error)) iter.Seq2[Out, error] {
+	type result struct {
+		parsed Out
+		err    error
+	}
+	return func(yield func(Out, error) bool) {
+		pending := make(chan chan result, 2*runtime.GOMAXPROCS(0))
+		stop := make(chan struct{})
+		var running sync.WaitGroup
+		defer running.Wait()
+		defer close(stop)
+		running.Go(func() {
+			defer close(pending)
+			for piece, err := range pieces {
+				done := make(chan result, 1)
+				select {
+				case pending <- done:
+				case <-stop:
+					return
+				}
+				running.Go(func() {
+					outcome := result{err: err}
+					if err == nil {
+						outcome.parsed, outcome.err = parse(piece)
+					}
+					done <- outcome
+				})
+			}
+		})
+		for done := range pending {
+			if next := <-done; !yield(next.parsed, next.err) || next.err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Start runs read in the background and returns a function that waits for it,
+// so that a sample's files are read side by side.
+func Start[T any](read func() (T, error)) func() (T, error) {
+	wait := sync.OnceValues(read)
+	go wait() //nolint:errcheck // the caller gets the error from wait
+	return wait
+}
+
+// Gather joins the runs of spots that a reader streams from this file, and
+// refuses them as soon as they pass the limits.
+func (f File) Gather(blocks iter.Seq2[*dataset.Sample, error]) (*dataset.Sample, error) {
+	all := &dataset.Sample{}
+	var parts []*dataset.Sparse
+	entries := 0
+	for block, err := range blocks {
+		if err != nil {
+			return nil, err
+		}
+		all.Genes, all.Barcodes = block.Genes, append(all.Barcodes, block.Barcodes...)
+		all.Controls = append(all.Controls, block.Controls...)
+		parts, entries = append(parts, block.Matrix), entries+len(block.Matrix.Index)
+		if err := f.CheckShape(len(all.Barcodes), len(all.Genes), entries); err != nil {
+			return nil, err
+		}
+	}
+	all.Matrix = dataset.Above(len(all.Genes), parts)
+	return all, nil
+}

@@ -1,0 +1,114 @@
+package formats
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"microtome/dataset"
+	"microtome/formats/annotation"
+	"microtome/formats/input"
+	"microtome/formats/table"
+)
+
+// located is the subset of the spots that have coordinates.
+const located = "located"
+
+var (
+	fovList     = regexp.MustCompile(`(?i)^(fovs?[ :]*)?(\d[\d\s,;|:.–-]*)$`)
+	numberRange = regexp.MustCompile(`^(\d+)\s*(?:-|–|:|\.\.)\s*(\d+)$`)
+)
+
+// Subset returns part of a sample. The expression is FOVs and ranges of them
+// (1-20,25), a column with its values or ranges (patient=A|B), or the word
+// "located"; & joins conditions that must all hold.
+func Subset(sample *dataset.Sample, expression string) (*dataset.Sample, error) {
+	part := sample
+	for condition := range strings.SplitSeq(expression, " & ") {
+		keep, err := selector(part, strings.TrimSpace(condition))
+		if err != nil {
+			return sample, err
+		}
+		part = part.KeepSpots(keep)
+	}
+	return part, nil
+}
+
+func selector(sample *dataset.Sample, condition string) (func(spot int) bool, error) {
+	problem := func(cause, remedy string) error {
+		return &dataset.Problem{Cause: fmt.Sprintf("the subset %q %s", condition, cause), Remedy: remedy}
+	}
+	if strings.EqualFold(condition, located) {
+		return func(spot int) bool { return isFinite(sample.Positions[spot]) }, nil
+	}
+	name, list, ok := strings.Cut(condition, "=")
+	if fovs := fovList.FindStringSubmatch(condition); fovs != nil {
+		name, list = "fov", fovs[2]
+	} else if !ok {
+		return nil, problem("is not understood", "write FOV ranges (1-20), column=value, or the path of a polygon file; a spreadsheet may have turned a range into a date, which fov=1-20 prevents")
+	}
+	var columns table.Heading
+	for _, column := range sample.Columns {
+		columns.Header = append(columns.Header, column.Name)
+	}
+	at := columns.Column(strings.TrimSpace(name))
+	if at < 0 {
+		return nil, problem(fmt.Sprintf("needs a column %q, which the sample lacks", name), dataset.Suggest(name, columns.Header))
+	}
+	values := sample.Columns[at].Strings()
+	wanted := map[string]bool{}
+	for _, value := range values {
+		wanted[value] = false
+	}
+	items := []string{strings.TrimSpace(list)}
+	if _, whole := wanted[items[0]]; !whole {
+		items = strings.FieldsFunc(list, func(c rune) bool { return strings.ContainsRune(",;|", c) })
+	}
+	if len(items) == 0 {
+		return nil, problem("has no value", "write column=value")
+	}
+	for _, item := range items {
+		if item = strings.TrimSpace(item); !mark(wanted, item) {
+			return nil, problem(fmt.Sprintf("finds no spot whose %s is %s", columns.Header[at], item), dataset.Suggest(item, slices.Compact(slices.Sorted(slices.Values(values)))))
+		}
+	}
+	return func(spot int) bool { return wanted[values[spot]] }, nil
+}
+
+// mark sets the values that an item names, and reports whether there were any.
+func mark(wanted map[string]bool, item string) (found bool) {
+	if _, found = wanted[item]; found {
+		wanted[item] = true
+		return true
+	}
+	ends := []string{item, item}
+	if parts := numberRange.FindStringSubmatch(item); parts != nil {
+		ends = parts[1:]
+	}
+	lo, loErr := strconv.ParseFloat(ends[0], 64)
+	hi, hiErr := strconv.ParseFloat(ends[1], 64)
+	for value := range wanted {
+		if number, err := strconv.ParseFloat(value, 64); err == nil && loErr == nil && hiErr == nil && lo <= number && number <= hi {
+			wanted[value], found = true, true
+		}
+	}
+	return found
+}
+
+// takeSubset applies the sheet's subset: an expression, or a file of polygons or barcodes.
+func takeSubset(sample *dataset.Sample, file input.File, options Options) (*dataset.Sample, error) {
+	if options.Subset != "" {
+		return Subset(sample, options.Subset)
+	}
+	if !file.Given() {
+		return sample, nil
+	}
+	inside, notes, err := annotation.Mask(file, sample, annotation.Options{Role: RoleSubset, Frame: options.Frame})
+	if err != nil {
+		return sample, err
+	}
+	sample.Notes = append(sample.Notes, notes...)
+	return sample.KeepSpots(func(spot int) bool { return inside[spot] }), nil
+}
