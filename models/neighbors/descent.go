@@ -109,7 +109,8 @@ func (s *search) offer(i int32, candidates []int32, scratch []float32) []float32
 func (s *search) descend() {
 	links := newLinks(s.best, s.previous)
 	copy(s.previous, s.best.Index)
-	parallel.For(s.x.Rows, 512, func(lo, hi int) {
+	// Each range makes a set as large as x, so their number must not grow with it.
+	parallel.For(s.x.Rows, s.x.Rows/128+1, func(lo, hi int) {
 		near := newRowSet(s.x.Rows, 2*s.best.K*(2*s.best.K+2))
 		var scratch []float32
 		for i := int32(lo); i < int32(hi); i++ {
