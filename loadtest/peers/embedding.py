@@ -64,7 +64,7 @@ def score(folder: Path, name: str) -> dict[str, float]:
     """Trustworthiness on 4,000 cells, and modularity on the exact neighbour graph."""
     pcs = read(folder / "pcs.f32", COMPONENTS)
     layout = read(folder / f"{name}.umap.f32", 2)
-    labels = read(folder / f"{name}.labels.f32", 1).ravel().astype(int)
+    labels: np.ndarray = read(folder / f"{name}.labels.f32", 1).ravel().astype(int)
     some = np.random.default_rng(0).permutation(len(pcs))[:4000]
     near = NearestNeighbors(n_neighbors=14).fit(pcs).kneighbors(return_distance=False)
     ends = np.bincount(np.r_[labels.repeat(14), labels[near].ravel()]) / (2 * near.size)
