@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 )
 
 // ErrDamaged means that an object which should exist is missing or was corrupt.
@@ -32,3 +33,12 @@ type Object interface {
 	io.Closer
 	Size() int64
 }
+
+// ReadOnly returns a view of store in which Create fails and Delete does nothing,
+// so that looking at damaged objects leaves them as they are.
+func ReadOnly(store Store) Store { return readOnly{store} }
+
+type readOnly struct{ Store }
+
+func (readOnly) Create(context.Context, string, func(io.Writer) error) error { return fs.ErrPermission }
+func (readOnly) Delete(context.Context, string) error                        { return nil }

@@ -15,6 +15,7 @@ type Settings struct {
 	Input   struct {
 		Bin    int
 		Genome string
+		Frame  string
 	}
 	Labels struct {
 		Ignore []string
@@ -44,6 +45,8 @@ func (s *Settings) registry() []setting {
 			"Bin size: micrometres for Visium HD (auto is 8), spots for Stereo-seq (auto is 50, or the file's cell bins)."},
 		{"input.genome", "", text{&s.Input.Genome},
 			"Which genome to read from a 10x file that holds several."},
+		{"input.frame", "auto", frame{text{&s.Input.Frame}},
+			"Whose pixels polygons were drawn in: the spots' positions, the sample's image, Space Ranger's hires image, or so many per unit of position."},
 
 		{"labels.ignore", "", list{&s.Labels.Ignore},
 			"Labels that are never scored, in any letter case. Blank labels never are."},

@@ -31,7 +31,8 @@ type number[T int | float64] struct {
 }
 
 // "1,000" and "1.000" are one or a thousand, depending on who typed them.
-var grouped = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+// A point before any other three digits is taken for a decimal one.
+var grouped = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3}|\.\d\d0)$`)
 
 func (n number[T]) parse(text string) bool {
 	if n.auto && strings.EqualFold(text, "auto") {
@@ -78,6 +79,19 @@ type text struct{ field *string }
 func (t text) parse(text string) bool { *t.field = text; return true }
 func (t text) get() any               { return *t.field }
 func (text) accepts() string          { return "text" }
+
+// frame is a frame's name, or its scale.
+type frame struct{ text }
+
+func (f frame) parse(text string) bool {
+	var scale float64
+	if (number[float64]{field: &scale, least: 1e-9, most: 1e9}).parse(text) {
+		return f.text.parse(fmt.Sprint(scale))
+	}
+	return choice{f.field, []string{"auto", "positions", "image", "hires"}}.parse(text)
+}
+
+func (frame) accepts() string { return "auto, positions, image, hires or a positive number" }
 
 type choice struct {
 	field   *string

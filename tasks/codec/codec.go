@@ -81,7 +81,9 @@ func decode(r *io.LimitedReader, v reflect.Value) error {
 		return err
 	case kind == reflect.Pointer:
 		slice, err := decodeSlice(r, reflect.SliceOf(v.Type().Elem()))
-		if slice.Len() > 0 {
+		if slice.Len() > 1 {
+			return errors.New("codec: a pointer to several values")
+		} else if slice.Len() == 1 {
 			v.Set(slice.Index(0).Addr())
 		}
 		return err

@@ -1,0 +1,82 @@
+// Command microtome finds tissue domains in cohorts of spatial transcriptomics samples.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"microtome/internal/build"
+	"microtome/objectstore"
+	"microtome/tasks"
+	"microtome/worker"
+)
+
+const (
+	statusFailed = 1 // some sample or task failed, or the run was stopped
+	statusUsage  = 2 // wrong usage or input
+)
+
+// failure is an error that is not the fault of the command line or the inputs.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
+	err := newRoot().ExecuteContext(ctx)
+	if err == nil {
+		return
+	}
+	if ctx.Err() != nil {
+		err = failure{errors.New("stopped; the same command continues where this one left off")}
+	}
+	for _, problem := range tasks.ProblemsOf(err) {
+		fmt.Fprintln(os.Stderr, "error:", printable(problem.Error()))
+	}
+	if errors.As(err, &failure{}) {
+		os.Exit(statusFailed)
+	}
+	os.Exit(statusUsage)
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "microtome",
+		Short: "Find tissue domains in cohorts of spatial transcriptomics samples",
+		Long: `microtome finds tissue domains in cohorts of spatial transcriptomics samples.
+
+Exit status: 0 done, 1 some sample or task failed, 2 wrong usage or input.
+GOMAXPROCS limits the threads.`,
+		SilenceUsage: true, SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(suggestFlag)
+	root.AddCommand(newDemo(), newRun(), newCheck(), newSimulate(), newConfig(), newVersion(), newChild())
+	return root
+}
+
+func newVersion() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) { fmt.Println("microtome", build.Version()) },
+	}
+}
+
+// childCommand is how a worker starts this program to run its tasks.
+const childCommand = "child"
+
+func newChild() *cobra.Command {
+	return &cobra.Command{
+		Use: childCommand + " STORE", Hidden: true, Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			signal.Reset(syscall.SIGTERM)
+			return worker.ServeChild(os.Stdin, os.Stdout, objectstore.Directory(args[0]))
+		},
+	}
+}

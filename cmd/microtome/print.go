@@ -1,0 +1,127 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"microtome/actors"
+	"microtome/plan"
+)
+
+// printable keeps users' text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && !unicode.IsGraphic(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+func printTable(w io.Writer, rows [][]string) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = strings.ReplaceAll(printable(cell), "\n", " ")
+		}
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	table.Flush()
+}
+
+// remarks lists an outcome's notes, warnings and problems, a line each.
+func remarks(outcome plan.Outcome) (lines []string) {
+	add := func(kind, text string) {
+		lines = append(lines, printable(fmt.Sprintf("%s: %s: %s", kind, outcome.Sample, text)))
+	}
+	for _, note := range outcome.Notes {
+		add("note", note)
+	}
+	for _, warning := range outcome.Warnings {
+		add("warning", warning)
+	}
+	for _, problem := range outcome.Problems {
+		add("error", problem.Error())
+	}
+	return lines
+}
+
+func printChecks(w io.Writer, outcomes []plan.Outcome) {
+	if len(outcomes) == 0 {
+		return
+	}
+	rows := [][]string{{"sample", "platform", "spots", "genes", "counts", "pass QC", "problems"}}
+	var lines []string
+	for _, o := range outcomes {
+		rows = append(rows, []string{
+			o.Sample, string(o.Platform), strconv.Itoa(o.Spots), strconv.Itoa(o.Genes),
+			fmt.Sprintf("%.0f", o.Counts), strconv.Itoa(o.Passed), strconv.Itoa(len(o.Problems)),
+		})
+		lines = append(lines, remarks(o)...)
+	}
+	printTable(w, rows)
+	if len(lines) > 0 {
+		fmt.Fprintf(w, "\n%s\n", strings.Join(lines, "\n"))
+	}
+}
+
+func printForecast(w io.Writer, steps []plan.Step) {
+	var kinds []string
+	counts := map[plan.Step]int{}
+	for _, step := range steps {
+		if counts[step]++; !slices.Contains(kinds, step.Kind) {
+			kinds = append(kinds, step.Kind)
+		}
+	}
+	rows := [][]string{{"task", "cached", "to compute, at most"}}
+	for _, kind := range kinds {
+		rows = append(rows, []string{kind, strconv.Itoa(counts[plan.Step{Kind: kind, Cached: true}]), strconv.Itoa(counts[plan.Step{Kind: kind}])})
+	}
+	fmt.Fprintln(w)
+	printTable(w, rows)
+}
+
+func printResults(w io.Writer, summary *actors.Summary, out string, elapsed time.Duration) {
+	rows := [][]string{{"sample", "spots", "pass QC", "method", "domains", "silhouette", "ARI", "NMI"}}
+	for _, outcome := range summary.Outcomes {
+		sample := []string{outcome.Sample, strconv.Itoa(outcome.Spots), strconv.Itoa(outcome.Passed)}
+		figure := func(method, name, format string) string {
+			for _, metric := range outcome.Metrics {
+				if metric.Method == method && metric.Name == name {
+					return fmt.Sprintf(format, metric.Value)
+				}
+			}
+			return "-"
+		}
+		for _, metric := range outcome.Metrics {
+			if method := metric.Method; metric.Name == "domains" {
+				rows = append(rows, append(slices.Clone(sample), method, figure(method, "domains", "%.0f"),
+					figure(method, "silhouette", "%.3f"), figure(method, "ari", "%.3f"), figure(method, "nmi", "%.3f")))
+			}
+		}
+		if len(outcome.Problems) > 0 {
+			rows = append(rows, append(sample, "FAILED", "-", "-", "-", "-"))
+		}
+	}
+	printTable(w, rows)
+	cached := 0
+	for _, task := range summary.Tasks {
+		if task.Cached {
+			cached++
+		}
+	}
+	fmt.Fprintf(w, "\n%s computed and %d cached, in %.1f s. Results are in %s\n", count(len(summary.Tasks)-cached, "task"), cached, elapsed.Seconds(), printable(out))
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"microtome/cohort"
+	"microtome/dataset"
+)
+
+func newSimulate() *cobra.Command {
+	var simulation cohort.Simulation
+	var platform, out string
+	command := &cobra.Command{
+		Use: "simulate --out DIR", Short: "Write a simulated cohort with known labels, in the vendor's files", Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if out == "" {
+				return errors.New("say where the cohort goes, with --out DIR")
+			}
+			if platform != string(dataset.Visium) {
+				return &dataset.Problem{Cause: fmt.Sprintf("cannot simulate %q", platform), Remedy: "give --platform visium"}
+			}
+			err := simulation.Write(command.Context(), out)
+			if err == nil {
+				fmt.Printf("Wrote %s. The sheet is %s\n", count(simulation.Samples, "sample"), printable(filepath.Join(out, cohort.SheetName)))
+			}
+			return err
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&platform, "platform", string(dataset.Visium), "the `PLATFORM` whose files to write")
+	flags.IntVar(&simulation.Samples, "samples", 3, "write `N` samples")
+	flags.IntVar(&simulation.Spots, "cells", 3000, "give each sample `N` spots")
+	flags.Uint64Var(&simulation.Seed, "seed", 1, "start random choices from `N`")
+	flags.StringVar(&out, "out", "", "write to `DIR`, which must be new or empty")
+	return command
+}
+
+func newDemo() *cobra.Command {
+	flags := runFlags{settingFlags: settingFlags{assignments: []string{"method=stforte,pca"}}}
+	command := &cobra.Command{
+		Use: "demo", Short: "Simulate a small cohort, and analyse it", Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			input := filepath.Join(flags.out, "input")
+			sheet := filepath.Join(input, cohort.SheetName)
+			if _, err := os.Stat(sheet); errors.Is(err, fs.ErrNotExist) {
+				if err := (cohort.Simulation{Samples: 2, Spots: 1200, Seed: 1}).Write(command.Context(), input); err != nil {
+					return err
+				}
+			}
+			fmt.Fprintf(os.Stderr, "Running: microtome run %s --method stforte,pca --out %s\n", printable(sheet), printable(flags.out))
+			return flags.run(command.Context(), []string{sheet})
+		},
+	}
+	command.Flags().StringVar(&flags.out, "out", "demo", "write the cohort and its results to `DIR`")
+	return command
+}

@@ -1,0 +1,97 @@
+// Package cohort turns what the user typed into a request: it reads the sheet,
+// finds each sample's files, and puts them into the store.
+package cohort
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"microtome/dataset"
+	"microtome/formats"
+	"microtome/formats/sheet"
+	"microtome/plan"
+	"microtome/settings"
+	"microtome/tasks"
+)
+
+// Rows returns the samples in the INPUT arguments. With problems, it still
+// returns the rows that it could make out.
+func Rows(inputs []string) ([]sheet.Row, error) {
+	return formats.Cohort(inputs, settings.Names())
+}
+
+// Request plans a new run of the rows. The error holds faults in their settings
+// and names; a fault in one sample's files stays with that sample.
+func Request(rows []sheet.Row, base settings.Settings) (*plan.Request, error) {
+	request := &plan.Request{Run: time.Now().UTC().Format("20060102T150405Z-") + strings.ToLower(rand.Text()[:10])}
+	var problems []error
+	// Rows has reported equal names, but others may become equal on being made safe.
+	owners := map[string]string{}
+	for _, row := range rows {
+		sample := &plan.Sample{Name: row.Sample, Folder: sheet.SafeName(row.Sample), Settings: base, Warnings: unused(row)}
+		problems = append(problems, applyRow(&sample.Settings, row))
+		if owner, taken := owners[sheet.Fold(sample.Folder)]; taken && sheet.Fold(owner) != sheet.Fold(row.Sample) {
+			problems = append(problems, &dataset.Problem{
+				File: "the sheet", Line: row.Line, Remedy: "rename one",
+				Cause: fmt.Sprintf("the samples %q and %q would share the folder %q", owner, row.Sample, sample.Folder),
+			})
+		}
+		owners[sheet.Fold(sample.Folder)] = row.Sample
+		locate(sample, row)
+		request.Samples = append(request.Samples, sample)
+	}
+	return request, errors.Join(problems...)
+}
+
+func applyRow(s *settings.Settings, row sheet.Row) error {
+	cells := map[string]string{}
+	maps.Copy(cells, row.Settings)
+	if row.Domains != 0 {
+		cells["domains"] = strconv.Itoa(row.Domains)
+	}
+	var problems []error
+	for _, name := range slices.Sorted(maps.Keys(cells)) {
+		if problem := s.Set(name, cells[name]); problem != nil {
+			problem.File, problem.Line = "the sheet", row.Line
+			problems = append(problems, problem)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func locate(sample *plan.Sample, row sheet.Row) {
+	options := formats.Options{
+		Matrix: row.Matrix, Subset: row.Subset.Text,
+		Bin: settings.Or(sample.Settings.Input.Bin, 0), Genome: sample.Settings.Input.Genome, Frame: sample.Settings.Input.Frame,
+	}
+	source, err := formats.Locate(row, options)
+	sample.Source, sample.Problems = tasks.ReadArgs{Platform: source.Platform, Options: options}, tasks.ProblemsOf(err)
+	for _, role := range slices.Sorted(maps.Keys(source.Files)) {
+		sample.Source.Files = append(sample.Source.Files, tasks.Input{Role: role, Path: source.Files[role]})
+	}
+	sample.Subset = row.Subset != sheet.Reference{}
+	sample.LabelColumn = row.Labels.Text
+	if row.Labels.File != "" {
+		sample.LabelFile = tasks.Input{Role: "labels", Path: row.Labels.File}
+	}
+}
+
+// unused warns of the sheet's columns that should change results, and do not.
+func unused(row sheet.Row) []string {
+	var none sheet.Reference
+	given := map[string]bool{
+		"regions": row.Regions != none, "annotation": row.Annotation != none, "mask": row.Mask != none,
+		"image_features": row.ImageFeatures != "", "stack": row.Stack != "", "joint": row.Joint != "",
+	}
+	maps.DeleteFunc(given, func(_ string, given bool) bool { return !given })
+	if len(given) == 0 {
+		return nil
+	}
+	return []string{"this version does not use the sheet's " + strings.Join(slices.Sorted(maps.Keys(given)), ", ")}
+}

@@ -1,0 +1,133 @@
+// Package plan turns a request and the tasks finished so far into the tasks
+// that are ready. It is pure: replaying the same manifests gives the same plan.
+//
+// A rule is an ordinary function that calls need for each task, and returns when
+// a result is not there yet. It is run again from the top as results arrive.
+package plan
+
+import (
+	"microtome/messages"
+	"microtome/tasks"
+)
+
+// rule works out one outcome, as far as it can.
+type rule func(*walk)
+
+// checkRules read and check every input. They all end before the others begin.
+func checkRules(request *Request) []rule {
+	var rules []rule
+	for _, sample := range request.Samples {
+		rules = append(rules, func(w *walk) { check(w, sample) })
+	}
+	return rules
+}
+
+// resultRules make the results. A rule over several samples belongs here too:
+// it calls the same steps for each, and the tasks that rules share run once.
+func resultRules(request *Request) []rule {
+	var rules []rule
+	for _, sample := range request.Samples {
+		rules = append(rules, func(w *walk) { analyse(w, sample) })
+	}
+	return rules
+}
+
+// Plan is the state of one request. A finished task wakes only the rules that
+// wait for it, so the work grows in proportion to the cohort.
+type Plan struct {
+	finished map[string]*tasks.Manifest
+	// waiting has an entry for each task that was ready and is not finished.
+	waiting map[string][]*goal
+	awake   []*goal
+	// stages are the checks' goals and the results' goals; stage indexes the
+	// current one, which has open goals left.
+	stages      [2][]*goal
+	stage, open int
+}
+
+type goal struct {
+	rule    rule
+	awaits  map[string]bool
+	awake   bool
+	outcome Outcome
+}
+
+// New returns the plan of a request, with nothing finished.
+func New(request *Request) *Plan {
+	p := &Plan{finished: map[string]*tasks.Manifest{}, waiting: map[string][]*goal{}, stage: -1}
+	for stage, rules := range [][]rule{checkRules(request), resultRules(request)} {
+		for _, rule := range rules {
+			p.stages[stage] = append(p.stages[stage], &goal{rule: rule, awaits: map[string]bool{}})
+		}
+	}
+	return p
+}
+
+// Ready returns the tasks that have become ready since it was last called.
+// No task is returned twice.
+func (p *Plan) Ready() []messages.Task {
+	var ready []messages.Task
+	for p.stage < len(p.stages) {
+		for _, goal := range p.awake {
+			ready = append(ready, p.pursue(goal)...)
+		}
+		if p.awake = nil; p.open > 0 {
+			break
+		}
+		if p.stage++; p.stage < len(p.stages) {
+			p.awake, p.open = p.stages[p.stage], len(p.stages[p.stage])
+		}
+	}
+	return ready
+}
+
+func (p *Plan) pursue(goal *goal) (ready []messages.Task) {
+	w := &walk{lookup: func(task messages.Task) *tasks.Manifest { return p.finished[task.Key] }}
+	goal.rule(w)
+	goal.awake = false
+	for _, task := range w.missing {
+		if p.waiting[task.Key] == nil {
+			ready = append(ready, task)
+		}
+		if !goal.awaits[task.Key] {
+			goal.awaits[task.Key] = true
+			p.waiting[task.Key] = append(p.waiting[task.Key], goal)
+		}
+	}
+	if len(w.missing) == 0 {
+		goal.outcome = w.Outcome
+		p.open--
+	}
+	return ready
+}
+
+// Finish records a task's manifest. One with problems stops what depends on it.
+func (p *Plan) Finish(manifest *tasks.Manifest) {
+	if p.finished[manifest.Key] != nil {
+		return
+	}
+	p.finished[manifest.Key] = manifest
+	for _, goal := range p.waiting[manifest.Key] {
+		if !goal.awake {
+			goal.awake, p.awake = true, append(p.awake, goal)
+		}
+	}
+	delete(p.waiting, manifest.Key)
+}
+
+// Checks returns what reading each sample showed; nil until Ready has seen all read.
+func (p *Plan) Checks() []Outcome { return p.outcomes(0) }
+
+// Outcomes returns the results; nil until Ready has found nothing left to do.
+func (p *Plan) Outcomes() []Outcome { return p.outcomes(1) }
+
+func (p *Plan) outcomes(stage int) []Outcome {
+	if p.stage <= stage {
+		return nil
+	}
+	outcomes := make([]Outcome, len(p.stages[stage]))
+	for i, goal := range p.stages[stage] {
+		outcomes[i] = goal.outcome
+	}
+	return outcomes
+}

@@ -1,0 +1,167 @@
+package plan
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"microtome/dataset"
+	"microtome/messages"
+	"microtome/objectstore"
+	"microtome/settings"
+	"microtome/tasks"
+)
+
+// drawRequest draws few enough inputs that samples often share tasks.
+func drawRequest(t *rapid.T) *Request {
+	request := &Request{Run: "run"}
+	for i := range rapid.IntRange(1, 5).Draw(t, "samples") {
+		sample := &Sample{Name: fmt.Sprint("s", i), Folder: fmt.Sprint("s", i), Settings: settings.Defaults()}
+		sample.Source.Files = []tasks.Input{{Path: rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "file")}}
+		sample.LabelColumn = rapid.SampledFrom([]string{"", "layer"}).Draw(t, "labels")
+		sample.Settings.Methods = rapid.SampledFrom([][]string{{"stforte"}, {"pca"}, {"pca", "stforte"}}).Draw(t, "methods")
+		sample.Settings.Domains = rapid.IntRange(2, 3).Draw(t, "domains")
+		request.Samples = append(request.Samples, sample)
+	}
+	return request
+}
+
+// pretend makes up a manifest whose artifacts depend on the task's key alone.
+// One task in failOneIn fails; zero fails none.
+func pretend(task messages.Task, failOneIn uint32) *tasks.Manifest {
+	result := map[string]any{"Passed": 100, "Metrics": []tasks.Metric{{Name: task.Key}}}
+	for _, name := range []string{"Measured", "Described", "Positions", "Labels", "Observed", "Report", "Graph", "Features", "Encoding", "Attr", "Topo", "Domains", "File"} {
+		result[name] = objectstore.Blob{SHA256: name + task.Key}
+	}
+	manifest := &tasks.Manifest{Key: task.Key, Kind: task.Kind}
+	manifest.Result, _ = json.Marshal(result)
+	hash := fnv.New32a()
+	hash.Write([]byte(task.Key))
+	if failOneIn > 0 && hash.Sum32()%failOneIn == 0 {
+		manifest.Problems = []dataset.Problem{{Cause: task.Key}}
+	}
+	return manifest
+}
+
+// play finishes a plan's tasks in a drawn order, and returns them in that order.
+func play(t *rapid.T, request *Request, failOneIn uint32) (outcomes []Outcome, done []messages.Task) {
+	plan := New(request)
+	for ready := plan.Ready(); len(ready) > 0; ready = append(ready, plan.Ready()...) {
+		if plan.Outcomes() != nil {
+			t.Fatal("the plan ended with tasks left")
+		}
+		for _, task := range ready {
+			if isCheck := slices.Contains([]string{"read", "labels", "qc"}, task.Kind); isCheck != (plan.Checks() == nil) {
+				t.Fatalf("%s is ready on the wrong side of the checks", task.Kind)
+			}
+		}
+		next := rapid.IntRange(0, len(ready)-1).Draw(t, "next")
+		for range rapid.IntRange(1, 2).Draw(t, "deliveries") {
+			plan.Finish(pretend(ready[next], failOneIn))
+		}
+		done = append(done, ready[next])
+		ready = slices.Delete(ready, next, next+1)
+	}
+	if plan.Outcomes() == nil {
+		t.Fatal("the plan is stuck")
+	}
+	return plan.Outcomes(), done
+}
+
+func keys(done []messages.Task) (keys []string) {
+	for _, task := range done {
+		keys = append(keys, task.Key)
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+func TestOrderAndDuplicatesChangeNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		request, failOneIn := drawRequest(t), rapid.SampledFrom([]uint32{0, 5, 15}).Draw(t, "failures")
+		first, firstDone := play(t, request, failOneIn)
+		second, secondDone := play(t, request, failOneIn)
+		if diff := cmp.Diff(first, second) + cmp.Diff(keys(firstDone), keys(secondDone)); diff != "" {
+			t.Fatal(diff)
+		}
+		if len(slices.Compact(keys(firstDone))) != len(firstDone) {
+			t.Fatal("a task was ready twice")
+		}
+	})
+}
+
+func TestSamplesFareAsTheyWouldAlone(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		request := drawRequest(t)
+		together, _ := play(t, request, 11)
+		for i, sample := range request.Samples {
+			alone, _ := play(t, &Request{Samples: []*Sample{sample}}, 11)
+			if diff := cmp.Diff(alone[0], together[i]); diff != "" {
+				t.Fatal(diff)
+			}
+			if len(alone[0].Problems) == 0 && len(alone[0].Files) != 2 {
+				t.Fatalf("no problem, yet the files are %v", alone[0].Files)
+			}
+		}
+	})
+}
+
+func TestForecastMatchesTheRun(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		request := drawRequest(t)
+		outcomes, done := play(t, request, 0)
+		// Any prefix of a run is a store that it could have been killed with.
+		stored := map[string]*tasks.Manifest{}
+		for _, task := range done[:rapid.IntRange(0, len(done)).Draw(t, "stored")] {
+			stored[task.Key] = pretend(task, 0)
+		}
+		steps, paths := Forecast(request, func(key string) *tasks.Manifest { return stored[key] })
+		cached := slices.DeleteFunc(slices.Clone(steps), func(step Step) bool { return !step.Cached })
+		if len(steps) != len(done) || len(cached) != len(stored) || len(paths) != 1+2*len(outcomes) {
+			t.Fatalf("forecast %d tasks, %d cached, and %v; the run had %d and %d", len(steps), len(cached), paths, len(done), len(stored))
+		}
+	})
+}
+
+func TestChangesRepeatOnlyWhatTheyMust(t *testing.T) {
+	downstream := []string{"cluster", "h5ad", "score", "table"}
+	for name, c := range map[string]struct {
+		change  func(*Sample)
+		mayRedo []string
+	}{
+		"domains": {func(s *Sample) { s.Settings.Domains += 5 }, downstream},
+		"seed":    {func(s *Sample) { s.Settings.Seed++ }, append([]string{"train"}, downstream...)},
+		"labels":  {func(s *Sample) { s.LabelColumn = "other" }, []string{"labels", "score", "h5ad"}},
+		"name":    {func(s *Sample) { s.Name += "x" }, []string{"h5ad"}},
+	} {
+		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
+			request := drawRequest(t)
+			_, before := play(t, request, 0)
+			c.change(request.Samples[0])
+			_, after := play(t, request, 0)
+			known := keys(before)
+			redone := slices.DeleteFunc(after, func(task messages.Task) bool { return slices.Contains(known, task.Key) })
+			for _, task := range redone {
+				if !slices.Contains(c.mayRedo, task.Kind) {
+					t.Fatalf("%s is done again", task.Kind)
+				}
+			}
+			if len(redone) == 0 {
+				t.Fatal("the change had no effect")
+			}
+		}))
+	}
+}
+
+func TestEveryMethodCanBeChosen(t *testing.T) {
+	for method := range methods {
+		if problem := new(settings.Settings).Set("method", method); problem != nil {
+			t.Error(problem)
+		}
+	}
+}

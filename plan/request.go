@@ -1,0 +1,83 @@
+package plan
+
+import (
+	"slices"
+
+	"microtome/dataset"
+	"microtome/objectstore"
+	"microtome/settings"
+	"microtome/tasks"
+)
+
+// Request is all that a run needs, with its inputs named by content.
+type Request struct {
+	// Run names one invocation. It is safe in keys of the store.
+	Run     string
+	Samples []*Sample
+	// Force lists the kinds of task to compute even if an earlier run has.
+	Force []string
+}
+
+// Forces reports whether a finished task must be done again.
+func (r *Request) Forces(manifest *tasks.Manifest) bool {
+	return manifest.Run != r.Run && slices.Contains(r.Force, manifest.Kind)
+}
+
+// Sample is one row of the sheet.
+type Sample struct {
+	// Name is the user's text; Folder is its form in paths.
+	Name, Folder string
+	Source       tasks.ReadArgs
+	// Subset says that the sample is only part of what its files hold.
+	Subset bool
+	// Labels come from LabelFile or LabelColumn, if either is given.
+	LabelFile   tasks.Input
+	LabelColumn string
+	// Settings include the row's own.
+	Settings settings.Settings
+	// Problems were met in finding the files. With any, nothing is run.
+	Problems []dataset.Problem
+	Warnings []string
+}
+
+// Inputs returns the sample's files, for the caller to name or store.
+func (s *Sample) Inputs() []*tasks.Input {
+	var inputs []*tasks.Input
+	for i := range s.Source.Files {
+		inputs = append(inputs, &s.Source.Files[i])
+	}
+	if s.LabelFile.Path != "" {
+		inputs = append(inputs, &s.LabelFile)
+	}
+	return inputs
+}
+
+// Outcome is what a rule found. One with problems may still have some results.
+type Outcome struct {
+	Sample string
+	tasks.Census
+	// Passed counts the spots that passed QC.
+	Passed   int
+	Problems []dataset.Problem
+	// Warnings may spoil the results; Notes state what was inferred or chosen.
+	Warnings, Notes []string
+	Metrics         []Metric
+	Files           []File
+	// Tasks are the keys of the tasks that the rule needed.
+	Tasks []string
+}
+
+// Metric is a figure for one method.
+type Metric struct {
+	Method string
+	tasks.Metric
+}
+
+// File is a result, with its path below OUT, in slashes.
+type File struct {
+	Path string
+	objectstore.Blob
+}
+
+// MetricsFile is the path of the cohort's metrics.
+const MetricsFile = "metrics.csv"

@@ -1,0 +1,101 @@
+package plan
+
+import (
+	"encoding/json"
+	"slices"
+
+	"microtome/dataset"
+	"microtome/messages"
+	"microtome/parallel"
+	"microtome/tasks"
+)
+
+// walk is one pass through a rule.
+type walk struct {
+	Outcome
+	// lookup returns nil for a task that is not finished. Without a lookup,
+	// tasks are run on the spot.
+	lookup func(messages.Task) *tasks.Manifest
+	// pretend goes on past missing tasks as if they had succeeded.
+	pretend bool
+	missing []messages.Task
+}
+
+// need returns the result of a task, and whether there is one to build on. If
+// not, the walk has noted the task as missing, or its problems.
+func need[A, R any](w *walk, kind *tasks.Kind[A, R], args A) (result R, ok bool) {
+	if w.lookup == nil {
+		result, err := kind.Inline(args)
+		return result, w.accept(tasks.ProblemsOf(err))
+	}
+	task := kind.Task(w.Sample, args)
+	w.Tasks = append(w.Tasks, task.Key)
+	manifest := w.lookup(task)
+	if manifest == nil {
+		w.missing = append(w.missing, task)
+		return kind.Placeholder(task), w.pretend
+	}
+	if manifest.Result != nil && !w.accept(tasks.ProblemsOf(json.Unmarshal(manifest.Result, &result))) {
+		return result, false
+	}
+	return result, w.accept(manifest.Problems)
+}
+
+// accept notes problems, and reports whether there were none.
+func (w *walk) accept(problems []dataset.Problem) bool {
+	for _, problem := range problems {
+		if !slices.Contains(w.Problems, problem) {
+			w.Problems = append(w.Problems, problem)
+		}
+	}
+	return len(problems) == 0
+}
+
+// waiting reports whether any task so far has yet to succeed or fail.
+func (w *walk) waiting() bool { return len(w.missing) > 0 && !w.pretend }
+
+// Check reads and checks every sample here and now, with no store, by the same
+// rules and tasks that begin a run.
+func Check(request *Request) []Outcome {
+	rules := checkRules(request)
+	outcomes := make([]Outcome, len(rules))
+	parallel.For(len(rules), 1, func(i, _ int) {
+		var w walk
+		rules[i](&w)
+		outcomes[i] = w.Outcome
+	})
+	return outcomes
+}
+
+// Step is a task in a Forecast.
+type Step struct {
+	Kind   string
+	Cached bool
+}
+
+// Forecast lists a request's tasks and the paths of its results, supposing that
+// every task succeeds for which lookup has no manifest. Whatever follows such a
+// task is taken to be new, though it may turn out to have been done before.
+func Forecast(request *Request, lookup func(key string) *tasks.Manifest) (steps []Step, paths []string) {
+	seen := map[string]*tasks.Manifest{}
+	note := func(task messages.Task) *tasks.Manifest {
+		manifest, repeated := seen[task.Key]
+		if !repeated {
+			if manifest = lookup(task.Key); manifest != nil && request.Forces(manifest) {
+				manifest = nil
+			}
+			seen[task.Key] = manifest
+			steps = append(steps, Step{Kind: task.Kind, Cached: manifest != nil})
+		}
+		return manifest
+	}
+	paths = []string{MetricsFile}
+	for _, rule := range resultRules(request) {
+		w := &walk{lookup: note, pretend: true}
+		rule(w)
+		for _, file := range w.Files {
+			paths = append(paths, file.Path)
+		}
+	}
+	return steps, paths
+}

@@ -1,0 +1,136 @@
+// Package results owns the output folder. It lets one run in at a time, puts
+// whole files in place, removes the results of earlier runs that no longer
+// apply, and never touches a file whose content it did not write.
+package results
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
+
+	"microtome/dataset"
+	"microtome/internal/durable"
+	"microtome/objectstore"
+	"microtome/plan"
+)
+
+// privateName is the folder in OUT for the lock, the ledger and unfinished files.
+const privateName = ".microtome"
+
+// Folder is a locked output folder.
+type Folder struct {
+	root   string
+	lock   *flock.Flock
+	ledger ledger
+	seen   sightings
+}
+
+// Open makes the folder if need be, and locks it until Close or the process ends.
+func Open(root string) (*Folder, error) {
+	f := &Folder{root: root}
+	if err := os.MkdirAll(f.private(""), 0o777); err != nil {
+		return nil, &dataset.Problem{File: root, Cause: "cannot make the output folder: " + err.Error(), Remedy: "give another --out"}
+	}
+	f.lock = flock.New(f.private("lock"), flock.SetPermissions(0o666))
+	if locked, err := f.lock.TryLock(); err != nil {
+		return nil, &dataset.Problem{File: root, Cause: "cannot lock the output folder: " + err.Error(), Remedy: "give an --out that you can write to, on a file system with locks"}
+	} else if !locked {
+		return nil, &dataset.Problem{File: root, Cause: "another microtome is running in this folder", Remedy: "wait for it, or give another --out"}
+	}
+	var err error
+	f.ledger, err = readLedger(f.private("written.json"))
+	if err = errors.Join(err, os.RemoveAll(f.Scratch()), os.Mkdir(f.Scratch(), 0o777)); err != nil {
+		return nil, errors.Join(err, f.lock.Close())
+	}
+	return f, nil
+}
+
+// Scratch is a folder that is empty at Open and removed at Close.
+func (f *Folder) Scratch() string { return f.private("scratch") }
+
+// Close unlocks the folder.
+func (f *Folder) Close() error { return errors.Join(os.RemoveAll(f.Scratch()), f.lock.Close()) }
+
+func (f *Folder) private(name string) string { return filepath.Join(f.root, privateName, name) }
+func (f *Folder) path(name string) string    { return filepath.Join(f.root, filepath.FromSlash(name)) }
+
+// Reserve reports, before any work is done, what would stop a run from writing
+// the named results: a file of the user's in the way, or an input that is itself
+// an earlier result here, which the run would replace or remove.
+func (f *Folder) Reserve(names, inputs []string) error {
+	problems := make([]error, len(names)+1)
+	var group errgroup.Group
+	group.SetLimit(8)
+	for i, name := range append([]string{RunFile}, names...) {
+		group.Go(func() error {
+			_, problems[i] = f.claim(name)
+			return nil
+		})
+	}
+	_ = group.Wait()
+	for _, input := range inputs {
+		if f.holds(input) {
+			problems = append(problems, &dataset.Problem{File: input, Cause: "this input is an earlier result in the same output folder, and would be replaced", Remedy: "give another --out, or copy the file elsewhere"})
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// Write makes files, which lie in the store, the folder's results, with run.json
+// last. If one is damaged in the store, it writes the others and returns
+// objectstore.ErrDamaged.
+func (f *Folder) Write(ctx context.Context, store objectstore.Store, files []plan.File, record *Run) error {
+	content := objectstore.Content(record.write)
+	blob, err := content.Name()
+	if err != nil {
+		return err
+	}
+	run := plan.File{Path: RunFile, Blob: blob}
+	stale, err := f.announce(append([]plan.File{run}, files...))
+	if err != nil {
+		return err
+	}
+	problems := make([]error, len(files))
+	var group errgroup.Group
+	group.SetLimit(8)
+	for i, file := range files {
+		group.Go(func() error {
+			problems[i] = f.place(file, func(w io.Writer) error { return file.CopyTo(ctx, store, w) })
+			return nil
+		})
+	}
+	_ = group.Wait()
+	for _, name := range stale {
+		problems = append(problems, f.remove(name))
+	}
+	if err := errors.Join(problems...); err != nil {
+		return err
+	}
+	return f.place(run, content)
+}
+
+func (f *Folder) place(file plan.File, content objectstore.Content) error {
+	present, err := f.claim(file.Path)
+	if err != nil || present == file.SHA256 {
+		return err
+	}
+	return durable.Replace(f.Scratch(), f.path(file.Path), content)
+}
+
+// remove deletes a file, and the folders that it leaves empty.
+func (f *Folder) remove(name string) error {
+	if err := os.Remove(f.path(name)); err != nil {
+		return err
+	}
+	for folder := filepath.Dir(name); folder != "."; folder = filepath.Dir(folder) {
+		if info, err := os.Lstat(f.path(folder)); err == nil && info.IsDir() {
+			_ = os.Remove(f.path(folder)) // refused unless it is empty
+		}
+	}
+	return nil
+}

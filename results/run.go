@@ -1,0 +1,87 @@
+package results
+
+import (
+	"encoding/json"
+	"io"
+	"time"
+
+	"microtome/actors"
+	"microtome/dataset"
+	"microtome/internal/build"
+	"microtome/plan"
+	"microtome/settings"
+	"microtome/tasks"
+)
+
+const (
+	// RunFile is the path of the run's record.
+	RunFile = "run.json"
+	// runFormat rises when a field of Run is removed or changes its meaning.
+	runFormat = 1
+)
+
+// Run is the content of run.json: how the results beside it came about.
+type Run struct {
+	Format   int                 `json:"format"`
+	Version  string              `json:"version"`
+	Run      string              `json:"run"`
+	Started  time.Time           `json:"started"`
+	Seconds  float64             `json:"seconds"`
+	Settings map[string]any      `json:"settings"`
+	Samples  []Sample            `json:"samples"`
+	Tasks    []actors.TaskRecord `json:"tasks"`
+}
+
+// Findings are what is known of a sample, in run.json and in `check --json`.
+type Findings struct {
+	Sample string `json:"sample"`
+	tasks.Census
+	Passed   int               `json:"passed_qc"`
+	Problems []dataset.Problem `json:"problems"`
+	Warnings []string          `json:"warnings"`
+	Notes    []string          `json:"notes"`
+}
+
+// FindingsOf has empty lists where the outcome has none, never null.
+func FindingsOf(outcome plan.Outcome) Findings {
+	return Findings{
+		Sample: outcome.Sample, Census: outcome.Census, Passed: outcome.Passed,
+		Problems: append([]dataset.Problem{}, outcome.Problems...),
+		Warnings: append([]string{}, outcome.Warnings...),
+		Notes:    append([]string{}, outcome.Notes...),
+	}
+}
+
+// Sample is one sample's part of run.json.
+type Sample struct {
+	Findings
+	Settings map[string]any `json:"settings"`
+	Inputs   []*tasks.Input `json:"inputs"`
+	Files    []string       `json:"files"`
+}
+
+// NewRun records a run that ends now. base are the settings before each row's own.
+func NewRun(request *plan.Request, base settings.Settings, summary *actors.Summary, started time.Time) *Run {
+	run := &Run{
+		Format: runFormat, Version: build.Version(), Run: request.Run,
+		Started: started.UTC().Truncate(time.Second), Seconds: time.Since(started).Round(time.Millisecond).Seconds(),
+		Settings: base.Values(), Tasks: summary.Tasks,
+	}
+	for i, given := range request.Samples {
+		sample := Sample{
+			Findings: FindingsOf(summary.Outcomes[i]), Settings: given.Settings.Values(),
+			Inputs: append([]*tasks.Input{}, given.Inputs()...), Files: []string{},
+		}
+		for _, file := range summary.Outcomes[i].Files {
+			sample.Files = append(sample.Files, file.Path)
+		}
+		run.Samples = append(run.Samples, sample)
+	}
+	return run
+}
+
+func (r *Run) write(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(r)
+}

@@ -1,0 +1,102 @@
+package tasks
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"golang.org/x/sync/errgroup"
+
+	"microtome/dataset"
+	"microtome/messages"
+	"microtome/objectstore"
+)
+
+type executable interface {
+	execute(context.Context, objectstore.Store, messages.Task, Progress) (*Manifest, error)
+}
+
+// Execute runs a task and stores its artifacts. The task counts as done once
+// the caller has saved the manifest. An error may pass on another attempt,
+// except objectstore.ErrDamaged, which needs the inputs made again.
+func Execute(ctx context.Context, store objectstore.Store, task messages.Task, progress Progress) (*Manifest, error) {
+	kind, known := kinds[task.Kind]
+	if !known {
+		return nil, fmt.Errorf("this worker knows no task of kind %q", task.Kind)
+	}
+	return kind.execute(ctx, store, task, progress)
+}
+
+func (k *Kind[A, R]) execute(ctx context.Context, store objectstore.Store, task messages.Task, progress Progress) (*Manifest, error) {
+	if k.key(task.Args) != task.Key {
+		return nil, errors.New("this worker runs another version of microtome, and might compute the task differently")
+	}
+	var args A
+	if err := json.Unmarshal(task.Args, &args); err != nil {
+		return nil, err
+	}
+	inputs := within[*Input](&args)
+	// Trying every part finds all the damage in one attempt.
+	var err error
+	for _, part := range within[loadable](&args) {
+		err = errors.Join(err, part.load(ctx, store))
+	}
+	var result R
+	var problems error
+	if err == nil {
+		result, problems = k.Run(args, progress)
+	}
+	for _, input := range inputs {
+		if input.object != nil {
+			err = errors.Join(err, input.object.Close())
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	manifest := &Manifest{Key: task.Key, Kind: k.Name, Problems: ProblemsOf(problems)}
+	if manifest.Blobs, err = save(ctx, store, within[output](&result)); err != nil {
+		return nil, err
+	}
+	manifest.Result, err = json.Marshal(result)
+	return manifest, err
+}
+
+// save stores outputs side by side, since most of the time is waiting for the disk.
+func save(ctx context.Context, store objectstore.Store, outputs []output) ([]objectstore.Blob, error) {
+	var group errgroup.Group
+	group.SetLimit(8)
+	for _, output := range outputs {
+		if content := output.content(); content != nil {
+			group.Go(func() (err error) {
+				*output.blob(), err = objectstore.PutBlob(ctx, store, content)
+				return err
+			})
+		}
+	}
+	err := group.Wait()
+	var blobs []objectstore.Blob
+	for _, output := range outputs {
+		if blob := *output.blob(); blob.SHA256 != "" {
+			blobs = append(blobs, blob)
+		}
+	}
+	return blobs, err
+}
+
+// ProblemsOf lists the problems in err, which may be joined. Any other error
+// becomes a problem with no remedy.
+func ProblemsOf(err error) []dataset.Problem {
+	var problems []dataset.Problem
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			problems = append(problems, ProblemsOf(part)...)
+		}
+	} else if problem, ok := errors.AsType[*dataset.Problem](err); ok {
+		problems = append(problems, *problem)
+	} else if err != nil {
+		problems = append(problems, dataset.Problem{Cause: err.Error()})
+	}
+	return problems
+}

@@ -1,0 +1,41 @@
+package tasks
+
+import (
+	"context"
+	"fmt"
+
+	"microtome/messages"
+	"microtome/objectstore"
+)
+
+// MaxAttempts is how often a task may fail in one run. A later run starts afresh.
+const MaxAttempts = 3
+
+// Failure is the record of an attempt that left no manifest.
+type Failure struct {
+	Error string `json:"error"`
+	// Log is what the process wrote to its standard error.
+	Log string `json:"log,omitempty"`
+}
+
+// Save counts the failure against the task.
+func (f Failure) Save(ctx context.Context, store objectstore.Store, attempt messages.Attempt) error {
+	return objectstore.PutRecord(ctx, store, failureKey(attempt.Run, attempt.Key, attempt.Number), f)
+}
+
+// Failures returns a task's failures in a run, oldest first.
+func Failures(ctx context.Context, store objectstore.Store, run, key string) ([]Failure, error) {
+	var failures []Failure
+	for {
+		var failure Failure
+		found, err := objectstore.GetRecord(ctx, store, failureKey(run, key, len(failures)+1), &failure)
+		if !found || err != nil {
+			return failures, err
+		}
+		failures = append(failures, failure)
+	}
+}
+
+func failureKey(run, key string, attempt int) string {
+	return fmt.Sprintf("runs/%s.failures/%s-%d", run, key, attempt)
+}

@@ -1,0 +1,84 @@
+package tasks
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+
+	"microtome/dataset"
+	"microtome/formats/h5ad"
+)
+
+// Embedding is an encoding under its name in obsm.
+type Embedding struct {
+	Name     string
+	Encoding Encoding
+}
+
+// H5ADArgs are everything known about one sample.
+type H5ADArgs struct {
+	TableArgs
+	Sample     string
+	Measured   Artifact[*dataset.Sample]
+	Labels     Artifact[Truth]
+	Embeddings []Embedding
+}
+
+// H5AD writes a sample with its results, for scanpy.
+var H5AD = define(Kind[H5ADArgs, ExportResult]{
+	Name: "h5ad", Version: 1,
+	Seconds: func(args H5ADArgs) float64 { return 0.01 * megabytes(args.Measured.Blob) },
+	Run: func(args H5ADArgs, _ Progress) (ExportResult, error) {
+		sample, described := *args.Measured.Get(), args.Described.Get()
+		sample.Image, sample.Columns = described.Image, withColumns(described.Columns, args.columns())
+		content := h5ad.FromSample(args.Sample, &sample)
+		content.Obsm = map[string]dataset.Dense{}
+		for _, embedding := range args.Embeddings {
+			content.Obsm[embedding.Name] = embedding.Encoding.joined()
+		}
+		var file bytes.Buffer
+		if err := h5ad.Write(&file, content); err != nil {
+			return ExportResult{}, err
+		}
+		return ExportResult{File: Export{data: file.Bytes()}}, nil
+	},
+})
+
+func (args H5ADArgs) columns() []dataset.Column {
+	report := args.QC.Get()
+	columns := report.Columns()
+	if labels := args.Labels.Get(); labels != nil {
+		columns = append(columns, dataset.Column{Name: "labels", Text: labels})
+	}
+	for _, partition := range args.Partitions {
+		column := dataset.Column{Name: partition.Method}
+		for _, domain := range partition.Domains.Get() {
+			column.Text = append(column.Text, strconv.Itoa(domain+1))
+		}
+		columns = append(columns, column)
+	}
+	return columns
+}
+
+// withColumns adds ours to the sample's own columns. One of those that has the
+// same name and other values is kept, with "_input" added to its name.
+func withColumns(own, ours []dataset.Column) []dataset.Column {
+	taken := map[string]bool{}
+	for _, column := range slices.Concat(own, ours) {
+		taken[column.Name] = true
+	}
+	var columns []dataset.Column
+	for _, column := range own {
+		if clash := slices.IndexFunc(ours, func(our dataset.Column) bool { return our.Name == column.Name }); clash >= 0 {
+			if slices.Equal(column.Text, ours[clash].Text) && slices.Equal(column.Numbers, ours[clash].Numbers) {
+				continue
+			}
+			for taken[column.Name] {
+				column.Name += "_input"
+			}
+			taken[column.Name] = true
+		}
+		columns = append(columns, column)
+	}
+	return append(columns, ours...)
+}

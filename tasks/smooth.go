@@ -1,0 +1,31 @@
+package tasks
+
+import (
+	"microtome/dataset"
+	"microtome/models/graph"
+)
+
+// SmoothArgs are the features of the observed spots, and the places of all.
+type SmoothArgs struct {
+	Features   Artifact[dataset.Dense]
+	Observed   Artifact[[]int]
+	Positions  Artifact[[]dataset.Point]
+	Neighbours int
+}
+
+// SmoothResult has a row for every spot.
+type SmoothResult struct {
+	Encoding Artifact[dataset.Dense]
+}
+
+// Smooth is the untrained baseline: it propagates features to the unobserved
+// spots, and averages each spot with its nearest neighbours.
+var Smooth = define(Kind[SmoothArgs, SmoothResult]{
+	Name: "smooth", Version: 1,
+	Seconds: func(args SmoothArgs) float64 { return 0.3 * megabytes(args.Positions.Blob) },
+	Run: func(args SmoothArgs, _ Progress) (SmoothResult, error) {
+		nearest := graph.Nearest(args.Positions.Get(), args.Neighbours)
+		filled := graph.Propagate(graph.Symmetrize(nearest), args.Observed.Get(), args.Features.Get())
+		return SmoothResult{Encoding: Keep(graph.Average(nearest, filled))}, nil
+	},
+})
