@@ -13,14 +13,17 @@ package kernel
 // documents them.
 type instructionSet struct {
 	name string
-	// panelWidth is the number of columns that tile and pack take at a time.
-	panelWidth int
-	// sparseWidth is the most columns that sparseRows takes.
-	sparseWidth int
+	// lanes is the length of a vector. tile takes panelWidth columns at a time,
+	// skipRows at most stripWidth, and sparseRows at most sparseWidth.
+	lanes, panelWidth, stripWidth, sparseWidth int
 
 	tile       func(c []float32, cStride int, start []float32, startStride int, a []float32, aRow, aCol int, panels []float32, rows, cols, depth int)
-	pack       func(panel, b []float32, bStride, cols, depth int)
+	pack       func(panel []float32, width int, b []float32, bStride, cols, depth int)
 	sparseRows func(c []float32, cStride int, start []float32, startStride int, bounds []int, index []int32, value, b []float32, bStride, cols int)
+
+	// These pass over the zeros of a left factor. Plain Go has none, as its branches would cost more.
+	markRows, markColumns func(marks []uint64, a []float32, stride, depth int)
+	skipRows              func(c []float32, cStride int, start []float32, startStride int, a []float32, aRow, aCol int, nonZero []uint64, panel []float32, width, cols int)
 
 	combine  func(z []float32, alpha float32, x []float32, beta float32, y []float32)
 	activate func(y, x []float32, counter uint32, threshold int32, scale float32)

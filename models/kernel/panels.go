@@ -23,9 +23,15 @@ const (
 // Each product adds start, which may be the zero Dense for nothing, the result
 // itself to accumulate, or a Repeat for a bias.
 type Panels struct {
+	// HalfZero, set before packing, says that left factors will be about half
+	// zeros or more, as after a ReLU. Products then skip those, for the same result.
+	HalfZero bool
+
 	rows, cols int
-	// data holds slabs of maxDepth rows; each slab holds its panels from left to right.
-	data []float32
+	// data holds slabs of depth rows, each with its panels of width columns from left to right.
+	data         []float32
+	depth, width int
+	skips        bool
 }
 
 // Repeat views one row as a matrix with that many equal rows.
@@ -76,15 +82,18 @@ func (f factor) rowRange(lo, hi int) factor {
 }
 
 func (p *Panels) resize(rows, cols int) {
-	p.rows, p.cols = rows, cols
-	size := rows * roundUp(cols, active.panelWidth)
+	p.rows, p.cols, p.depth, p.width = rows, cols, maxDepth, active.panelWidth
+	if p.skips = p.HalfZero && active.skipRows != nil && cols >= minSkipCols; p.skips {
+		p.depth, p.width = evenShare(rows, skipDepth), roundUp(evenShare(cols, active.stripWidth), active.lanes)
+	}
+	size := rows * roundUp(cols, p.width)
 	p.data = slices.Grow(p.data[:0], size)[:size]
 }
 
 // block returns the packed data from column left on, in the slab that starts at row top.
 func (p *Panels) block(top, left int) (data []float32, depth int) {
-	depth = min(maxDepth, p.rows-top)
-	return p.data[top*roundUp(p.cols, active.panelWidth)+left*depth:], depth
+	depth = min(p.depth, p.rows-top)
+	return p.data[top*roundUp(p.cols, p.width)+left*depth:], depth
 }
 
 func (p *Panels) packAll(b factor) {
@@ -93,17 +102,17 @@ func (p *Panels) packAll(b factor) {
 }
 
 func (p *Panels) packColumns(b factor, lo, hi int) {
-	width := active.panelWidth
-	for top := 0; top < p.rows; top += maxDepth {
+	width := p.width
+	for top := 0; top < p.rows; top += p.depth {
 		for left := lo; left < hi; left += width {
 			panel, depth := p.block(top, left)
 			source, cols := b.data[top*b.down+left*b.across:], min(width, hi-left)
+			if b.across == 1 {
+				active.pack(panel, width, source, b.down, cols, depth)
+				continue
+			}
 			if cols < width {
 				clear(panel[:depth*width]) // stale lanes could be denormal, and slow
-			}
-			if b.across == 1 {
-				active.pack(panel, source, b.down, cols, depth)
-				continue
 			}
 			for j := range cols {
 				for k, value := range source[j*b.across:][:depth] {
@@ -118,6 +127,10 @@ func (p *Panels) packColumns(b factor, lo, hi int) {
 func (p *Panels) multiply(c dataset.Dense, a factor, start dataset.Dense, lo, hi int, upper bool) {
 	requireShape(c.Rows == a.rows && c.Cols == p.cols && a.cols == p.rows && p.rows > 0)
 	requireShape(start.Rows == 0 || start.Rows == c.Rows && start.Cols == c.Cols)
+	if p.skips {
+		p.multiplySkipping(c, a, start, upper)
+		return
+	}
 	span := cachedFloats / min(p.rows, maxDepth) / columnUnit * columnUnit
 	for ; lo < hi; lo += span {
 		right, from := min(lo+span, hi), start
@@ -141,6 +154,12 @@ func (p *Panels) multiply(c dataset.Dense, a factor, start dataset.Dense, lo, hi
 			from = c
 		}
 	}
+}
+
+// evenShare divides n into as few parts of at most limit as it can, and returns their size.
+func evenShare(n, limit int) int {
+	parts := max(1, (n+limit-1)/limit)
+	return (n + parts - 1) / parts
 }
 
 func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }

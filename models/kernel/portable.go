@@ -5,7 +5,7 @@ import "math"
 const portablePanelWidth = 4
 
 var portable = instructionSet{
-	name: "go", panelWidth: portablePanelWidth, sparseWidth: len(zeros),
+	name: "go", lanes: 1, panelWidth: portablePanelWidth, sparseWidth: len(zeros),
 	tile: tileGo, pack: packGo, sparseRows: sparseRowsGo,
 	combine: combineGo, activate: activateGo, gate: gateGo, adam: adamGo,
 	exp: unary(math.Exp), log: unary(math.Log),
@@ -36,10 +36,10 @@ func tileGo(c []float32, cStride int, start []float32, startStride int, a []floa
 	}
 }
 
-// packGo copies depth rows of b, at most one panel wide, into a panel.
-func packGo(panel, b []float32, bStride, cols, depth int) {
+// packGo copies depth rows of b into a panel of the given width.
+func packGo(panel []float32, width int, b []float32, bStride, cols, depth int) {
 	for k := range depth {
-		copy(panel[k*portablePanelWidth:], b[k*bStride:][:cols])
+		copy(panel[k*width:], b[k*bStride:][:cols])
 	}
 }
 

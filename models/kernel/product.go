@@ -81,3 +81,15 @@ func transposedProduct(c, a, b dataset.Dense, upper bool) {
 	})
 	c.CopyFrom(dataset.DenseOf(c.Rows, c.Cols, sum))
 }
+
+// AddTransposed adds aᵀ to c.
+func AddTransposed(c, a dataset.Dense) {
+	requireShape(c.Rows == a.Cols && c.Cols == a.Rows)
+	parallel.For(c.Rows, columnUnit, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			for j, row := 0, c.Row(i); j < len(row); j++ {
+				row[j] += a.Data[j*a.Stride+i]
+			}
+		}
+	})
+}

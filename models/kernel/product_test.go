@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"microtome/dataset"
+	"microtome/parallel"
 )
 
 func toGonum(m dataset.Dense) *mat.Dense {
@@ -48,22 +49,28 @@ func checkAllProducts(t rapid.TB, rng *rand.Rand, m, k, n int) {
 	checkProduct(t, rng, toGonum(at).T(), toGonum(b), false, func(c dataset.Dense) { MulTA(c, at, b) })
 	checkProduct(t, rng, toGonum(a), toGonum(bt).T(), false, func(c dataset.Dense) { MulTB(c, a, bt) })
 	checkProduct(t, rng, toGonum(b).T(), toGonum(b), false, func(c dataset.Dense) { Gram(c, b) })
-	checkProduct(t, rng, toGonum(a), toGonum(b), true, func(c dataset.Dense) {
-		var p Panels
-		p.Pack(b)
-		p.Mul(c, a, c)
-	})
+
+	for _, left := range []dataset.Dense{a, at} {
+		for i := range left.Rows {
+			Rectifier{Dropout: 0.1}.Apply(left.Row(i), left.Row(i), i*left.Cols)
+		}
+	}
+	for _, p := range []*Panels{{}, {HalfZero: true}} {
+		checkProduct(t, rng, toGonum(a), toGonum(b), true, func(c dataset.Dense) { p.Pack(b); p.Mul(c, a, c) })
+		checkProduct(t, rng, toGonum(at).T(), toGonum(bt).T(), false, func(c dataset.Dense) { p.PackT(bt); p.MulTA(c, at, dataset.Dense{}) })
+		checkProduct(t, rng, toGonum(b).T(), toGonum(b), false, func(c dataset.Dense) { p.Pack(b); p.MulTAUpper(c, b, dataset.Dense{}); Mirror(c) })
+	}
 }
 
 func TestProductsOfSmallShapes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m, k, n := rapid.IntRange(1, 20).Draw(t, "m"), rapid.IntRange(1, 20).Draw(t, "k"), rapid.IntRange(1, 140).Draw(t, "n")
+		m, k, n := rapid.IntRange(1, 20).Draw(t, "m"), rapid.IntRange(1, 70).Draw(t, "k"), rapid.IntRange(1, 140).Draw(t, "n")
 		checkAllProducts(t, drawSource(t)(), m, k, n)
 	})
 }
 
 func TestProductsAcrossBlocks(t *testing.T) {
-	for _, shape := range [][3]int{{101, 330, 400}, {7, 3, 1030}, {13, 4000, 19}, {200, 700, 1}} {
+	for _, shape := range [][3]int{{101, 330, 400}, {400, 64, 104}, {7, 3, 1030}, {13, 4000, 19}, {200, 700, 1}} {
 		t.Run(fmt.Sprint(shape), func(t *testing.T) {
 			checkAllProducts(t, rand.New(rand.NewPCG(1, 0)), shape[0], shape[1], shape[2])
 		})
@@ -118,5 +125,11 @@ func BenchmarkMul(b *testing.B) {
 		run("Mul", func() { Mul(y, x, w) })
 		gradient := w.Clone()
 		run("MulTA", func() { MulTA(gradient, x, y) })
+		Rectifier{Dropout: 0.1}.Apply(x.Data, x.Data, 0)
+		skipping := Panels{HalfZero: true}
+		run("Rectified", func() {
+			skipping.Pack(w)
+			parallel.For(m, 4*BlockRows, func(lo, hi int) { skipping.Mul(y.RowRange(lo, hi), x.RowRange(lo, hi), dataset.Dense{}) })
+		})
 	}
 }

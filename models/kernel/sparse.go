@@ -24,9 +24,7 @@ func SparseMulRows(c dataset.Dense, s *dataset.Sparse, top int, b, start dataset
 	if c.Rows == 0 || c.Cols == 0 {
 		return
 	}
-	// Equal strips, since a narrow last one would cost nearly as much as a full one.
-	strips := (c.Cols + active.sparseWidth - 1) / active.sparseWidth
-	width := roundUp((c.Cols+strips-1)/strips, 16)
+	width := roundUp(evenShare(c.Cols, active.sparseWidth), active.lanes)
 	for left := 0; left < c.Cols; left += width {
 		initial := zeros[:]
 		if start.Rows > 0 {

@@ -10,7 +10,7 @@ import (
 
 const (
 	// sumRows is the most rows that one call of SumOverRows's body gets.
-	sumRows = 40 * tileRows
+	sumRows = 20 * tileRows
 	// maxParts bounds both the threads that a sum can use and its memory.
 	maxParts = 16
 )
@@ -42,6 +42,24 @@ func (p *Part) Next(rows, cols int) (result, start dataset.Dense) {
 	return result, result
 }
 
+// AddProductTA takes the next values of the partial sum and adds aᵀ·b to them.
+// halfZero describes a, as for Panels.
+func (p *Part) AddProductTA(a, b dataset.Dense, halfZero bool) {
+	result, start := p.Next(a.Cols, b.Cols)
+	p.Panels.HalfZero = halfZero
+	p.Panels.Pack(b)
+	p.Panels.MulTA(result, a, start)
+}
+
+var rowOfOnes = dataset.SparseOf(Repeat(slices.Repeat([]float32{1}, sumRows), 1))
+
+// AddColumnSums takes the next values of the partial sum and adds every row of a block to them.
+func (p *Part) AddColumnSums(m dataset.Dense) {
+	result, start := p.Next(1, m.Cols)
+	ones := dataset.Sparse{Rows: 1, Cols: m.Rows, Start: []int{0, m.Rows}, Index: rowOfOnes.Index, Value: rowOfOnes.Value}
+	SparseMulRows(result, &ones, 0, m, start)
+}
+
 var (
 	spareParts = sync.Pool{New: func() any { return new(Part) }}
 	spareSums  = sync.Pool{New: func() any { return new([]float32) }}
@@ -67,7 +85,7 @@ func SumOverRows(total []float32, rows int, body func(part *Part, lo, hi int)) {
 	parallel.For(blocks, blocks/parts, func(first, end int) {
 		part := spareParts.Get().(*Part)
 		defer spareParts.Put(part)
-		part.sum = sums.Row(first * parts / blocks)
+		part.sum, part.Panels.HalfZero = sums.Row(first*parts/blocks), false
 		for block := first; block < end; block++ {
 			part.taken, part.first = 0, block == first
 			body(part, block*rows/blocks, (block+1)*rows/blocks)
@@ -84,12 +102,4 @@ func AddRows(total []float32, m dataset.Dense) {
 			Axpy(total[lo:hi], 1, m.Row(i)[lo:hi])
 		}
 	})
-}
-
-var rowOfOnes = dataset.SparseOf(Repeat(slices.Repeat([]float32{1}, sumRows), 1))
-
-// ColumnSums sets the one row of c to start plus the rows of m, a block of SumOverRows.
-func ColumnSums(c, m, start dataset.Dense) {
-	ones := dataset.Sparse{Rows: 1, Cols: m.Rows, Start: []int{0, m.Rows}, Index: rowOfOnes.Index[:m.Rows], Value: rowOfOnes.Value}
-	SparseMulRows(c, &ones, 0, m, start)
 }

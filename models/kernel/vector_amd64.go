@@ -8,7 +8,10 @@ package kernel
 func tileAVX2(c []float32, cStride int, start []float32, startStride int, a []float32, aRow int, aCol int, panels []float32, rows int, cols int, depth int)
 
 //go:noescape
-func packAVX2(panel []float32, b []float32, bStride int, cols int, depth int)
+func skipRowsAVX2(c []float32, cStride int, start []float32, startStride int, a []float32, aRow int, aCol int, nonZero []uint64, panel []float32, width int, cols int)
+
+//go:noescape
+func packAVX2(panel []float32, width int, b []float32, bStride int, cols int, depth int)
 
 //go:noescape
 func sparseRowsAVX2(c []float32, cStride int, start []float32, startStride int, bounds []int, index []int32, value []float32, b []float32, bStride int, cols int)
@@ -44,7 +47,10 @@ func softplusAVX2(y []float32, x []float32)
 func tileAVX512(c []float32, cStride int, start []float32, startStride int, a []float32, aRow int, aCol int, panels []float32, rows int, cols int, depth int)
 
 //go:noescape
-func packAVX512(panel []float32, b []float32, bStride int, cols int, depth int)
+func skipRowsAVX512(c []float32, cStride int, start []float32, startStride int, a []float32, aRow int, aCol int, nonZero []uint64, panel []float32, width int, cols int)
+
+//go:noescape
+func packAVX512(panel []float32, width int, b []float32, bStride int, cols int, depth int)
 
 //go:noescape
 func sparseRowsAVX512(c []float32, cStride int, start []float32, startStride int, bounds []int, index []int32, value []float32, b []float32, bStride int, cols int)
@@ -93,3 +99,9 @@ func subtractHistogramAVX2(whole *[256][8]int64, part *[256][8]int64)
 
 //go:noescape
 func bestSplitsAVX2(scores *[8]float32, lastLeft *[8]int32, h *[256][8]int64, gradient int32, hessian int32, minimum int32, l2 float32)
+
+//go:noescape
+func markRowsAVX2(marks []uint64, a []float32, stride int, depth int)
+
+//go:noescape
+func markColumnsAVX2(marks []uint64, a []float32, stride int, depth int)

@@ -772,65 +772,1478 @@ DATA laneWindow<>+56(SB)/4, $0x00000000
 DATA laneWindow<>+60(SB)/4, $0x00000000
 GLOBL laneWindow<>(SB), RODATA|NOPTR, $64
 
-// func packAVX2(panel []float32, b []float32, bStride int, cols int, depth int)
-// Requires: AVX
-TEXT ·packAVX2(SB), NOSPLIT, $0-72
-	MOVQ    panel_base+0(FP), AX
-	MOVQ    b_base+24(FP), CX
-	MOVQ    bStride+48(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    depth+64(FP), BX
-	XORQ    SI, SI
-	MOVQ    cols+56(FP), DI
-	CMPQ    DI, $0x00000008
+// func skipRowsAVX2(c []float32, cStride int, start []float32, startStride int, a []float32, aRow int, aCol int, nonZero []uint64, panel []float32, width int, cols int)
+// Requires: AVX, BMI, FMA3, MMX+
+TEXT ·skipRowsAVX2(SB), NOSPLIT, $0-168
+	MOVQ    c_base+0(FP), AX
+	MOVQ    start_base+32(FP), CX
+	MOVQ    a_base+64(FP), DX
+	MOVQ    aCol+96(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    nonZero_base+104(FP), SI
+	MOVQ    panel_base+128(FP), DI
+	MOVQ    width+152(FP), R8
+	SHLQ    $0x02, R8
+	MOVQ    startStride+56(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    cols+160(FP), R10
+	CMPQ    R10, $0x00000008
 	JGT     wider35
-	SUBQ    $0x00000000, DI
-	MOVQ    DI, R8
-	LEAQ    laneWindow<>+32(SB), DI
-	NEGQ    R8
-	VMOVUPS (DI)(R8*4), Y0
-	CMPQ    SI, BX
+	SUBQ    $0x00000000, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
 	JGE     done37
 
 loop36:
 	VMASKMOVPS (CX), Y0, Y1
-	VMOVUPS    Y1, (AX)
-	ADDQ       DX, CX
-	ADDQ       $0x00000040, AX
-	ADDQ       $0x00000001, SI
-	CMPQ       SI, BX
-	JLT        loop36
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done39
+
+next38:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y2
+	VFMADD231PS  (R15), Y2, Y1
+	BLSRQ        R13, R13
+	JNE          next38
+
+done39:
+	CMPQ    R10, $0x08
+	JLT     partial40
+	VMOVUPS Y1, (AX)
+	JMP     done41
+
+partial40:
+	VMASKMOVPS Y1, Y0, (AX)
+
+done41:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop36
 
 done37:
 	JMP done34
 
 wider35:
-	CMPQ    DI, $0x00000010
-	JGT     wider38
-	SUBQ    $0x00000008, DI
-	MOVQ    DI, R8
-	LEAQ    laneWindow<>+32(SB), DI
-	NEGQ    R8
-	VMOVUPS (DI)(R8*4), Y0
-	CMPQ    SI, BX
-	JGE     done40
+	CMPQ    R10, $0x00000010
+	JGT     wider42
+	SUBQ    $0x00000008, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done44
 
-loop39:
+loop43:
+	VMOVUPS    (CX), Y1
+	VMASKMOVPS 32(CX), Y0, Y2
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done46
+
+next45:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y3
+	VFMADD231PS  (R15), Y3, Y1
+	VFMADD231PS  32(R15), Y3, Y2
+	BLSRQ        R13, R13
+	JNE          next45
+
+done46:
+	VMOVUPS Y1, (AX)
+	CMPQ    R10, $0x08
+	JLT     partial47
+	VMOVUPS Y2, 32(AX)
+	JMP     done48
+
+partial47:
+	VMASKMOVPS Y2, Y0, 32(AX)
+
+done48:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop43
+
+done44:
+	JMP done34
+
+wider42:
+	CMPQ    R10, $0x00000018
+	JGT     wider49
+	SUBQ    $0x00000010, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done51
+
+loop50:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMASKMOVPS 64(CX), Y0, Y3
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done53
+
+next52:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y4
+	VFMADD231PS  (R15), Y4, Y1
+	VFMADD231PS  32(R15), Y4, Y2
+	VFMADD231PS  64(R15), Y4, Y3
+	BLSRQ        R13, R13
+	JNE          next52
+
+done53:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	CMPQ    R10, $0x08
+	JLT     partial54
+	VMOVUPS Y3, 64(AX)
+	JMP     done55
+
+partial54:
+	VMASKMOVPS Y3, Y0, 64(AX)
+
+done55:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop50
+
+done51:
+	JMP done34
+
+wider49:
+	CMPQ    R10, $0x00000020
+	JGT     wider56
+	SUBQ    $0x00000018, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done58
+
+loop57:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMASKMOVPS 96(CX), Y0, Y4
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done60
+
+next59:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y5
+	VFMADD231PS  (R15), Y5, Y1
+	VFMADD231PS  32(R15), Y5, Y2
+	VFMADD231PS  64(R15), Y5, Y3
+	VFMADD231PS  96(R15), Y5, Y4
+	BLSRQ        R13, R13
+	JNE          next59
+
+done60:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	CMPQ    R10, $0x08
+	JLT     partial61
+	VMOVUPS Y4, 96(AX)
+	JMP     done62
+
+partial61:
+	VMASKMOVPS Y4, Y0, 96(AX)
+
+done62:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop57
+
+done58:
+	JMP done34
+
+wider56:
+	CMPQ    R10, $0x00000028
+	JGT     wider63
+	SUBQ    $0x00000020, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done65
+
+loop64:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMASKMOVPS 128(CX), Y0, Y5
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done67
+
+next66:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y6
+	VFMADD231PS  (R15), Y6, Y1
+	VFMADD231PS  32(R15), Y6, Y2
+	VFMADD231PS  64(R15), Y6, Y3
+	VFMADD231PS  96(R15), Y6, Y4
+	VFMADD231PS  128(R15), Y6, Y5
+	BLSRQ        R13, R13
+	JNE          next66
+
+done67:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	CMPQ    R10, $0x08
+	JLT     partial68
+	VMOVUPS Y5, 128(AX)
+	JMP     done69
+
+partial68:
+	VMASKMOVPS Y5, Y0, 128(AX)
+
+done69:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop64
+
+done65:
+	JMP done34
+
+wider63:
+	CMPQ    R10, $0x00000030
+	JGT     wider70
+	SUBQ    $0x00000028, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done72
+
+loop71:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMASKMOVPS 160(CX), Y0, Y6
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done74
+
+next73:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y7
+	VFMADD231PS  (R15), Y7, Y1
+	VFMADD231PS  32(R15), Y7, Y2
+	VFMADD231PS  64(R15), Y7, Y3
+	VFMADD231PS  96(R15), Y7, Y4
+	VFMADD231PS  128(R15), Y7, Y5
+	VFMADD231PS  160(R15), Y7, Y6
+	BLSRQ        R13, R13
+	JNE          next73
+
+done74:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	CMPQ    R10, $0x08
+	JLT     partial75
+	VMOVUPS Y6, 160(AX)
+	JMP     done76
+
+partial75:
+	VMASKMOVPS Y6, Y0, 160(AX)
+
+done76:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop71
+
+done72:
+	JMP done34
+
+wider70:
+	CMPQ    R10, $0x00000038
+	JGT     wider77
+	SUBQ    $0x00000030, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done79
+
+loop78:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMASKMOVPS 192(CX), Y0, Y7
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done81
+
+next80:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y8
+	VFMADD231PS  (R15), Y8, Y1
+	VFMADD231PS  32(R15), Y8, Y2
+	VFMADD231PS  64(R15), Y8, Y3
+	VFMADD231PS  96(R15), Y8, Y4
+	VFMADD231PS  128(R15), Y8, Y5
+	VFMADD231PS  160(R15), Y8, Y6
+	VFMADD231PS  192(R15), Y8, Y7
+	BLSRQ        R13, R13
+	JNE          next80
+
+done81:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	CMPQ    R10, $0x08
+	JLT     partial82
+	VMOVUPS Y7, 192(AX)
+	JMP     done83
+
+partial82:
+	VMASKMOVPS Y7, Y0, 192(AX)
+
+done83:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop78
+
+done79:
+	JMP done34
+
+wider77:
+	CMPQ    R10, $0x00000040
+	JGT     wider84
+	SUBQ    $0x00000038, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done86
+
+loop85:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMOVUPS    192(CX), Y7
+	VMASKMOVPS 224(CX), Y0, Y8
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done88
+
+next87:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y9
+	VFMADD231PS  (R15), Y9, Y1
+	VFMADD231PS  32(R15), Y9, Y2
+	VFMADD231PS  64(R15), Y9, Y3
+	VFMADD231PS  96(R15), Y9, Y4
+	VFMADD231PS  128(R15), Y9, Y5
+	VFMADD231PS  160(R15), Y9, Y6
+	VFMADD231PS  192(R15), Y9, Y7
+	VFMADD231PS  224(R15), Y9, Y8
+	BLSRQ        R13, R13
+	JNE          next87
+
+done88:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y7, 192(AX)
+	CMPQ    R10, $0x08
+	JLT     partial89
+	VMOVUPS Y8, 224(AX)
+	JMP     done90
+
+partial89:
+	VMASKMOVPS Y8, Y0, 224(AX)
+
+done90:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop85
+
+done86:
+	JMP done34
+
+wider84:
+	CMPQ    R10, $0x00000048
+	JGT     wider91
+	SUBQ    $0x00000040, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done93
+
+loop92:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMOVUPS    192(CX), Y7
+	VMOVUPS    224(CX), Y8
+	VMASKMOVPS 256(CX), Y0, Y9
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done95
+
+next94:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y10
+	VFMADD231PS  (R15), Y10, Y1
+	VFMADD231PS  32(R15), Y10, Y2
+	VFMADD231PS  64(R15), Y10, Y3
+	VFMADD231PS  96(R15), Y10, Y4
+	VFMADD231PS  128(R15), Y10, Y5
+	VFMADD231PS  160(R15), Y10, Y6
+	VFMADD231PS  192(R15), Y10, Y7
+	VFMADD231PS  224(R15), Y10, Y8
+	VFMADD231PS  256(R15), Y10, Y9
+	BLSRQ        R13, R13
+	JNE          next94
+
+done95:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y7, 192(AX)
+	VMOVUPS Y8, 224(AX)
+	CMPQ    R10, $0x08
+	JLT     partial96
+	VMOVUPS Y9, 256(AX)
+	JMP     done97
+
+partial96:
+	VMASKMOVPS Y9, Y0, 256(AX)
+
+done97:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop92
+
+done93:
+	JMP done34
+
+wider91:
+	CMPQ    R10, $0x00000050
+	JGT     wider98
+	SUBQ    $0x00000048, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done100
+
+loop99:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMOVUPS    192(CX), Y7
+	VMOVUPS    224(CX), Y8
+	VMOVUPS    256(CX), Y9
+	VMASKMOVPS 288(CX), Y0, Y10
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done102
+
+next101:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y11
+	VFMADD231PS  (R15), Y11, Y1
+	VFMADD231PS  32(R15), Y11, Y2
+	VFMADD231PS  64(R15), Y11, Y3
+	VFMADD231PS  96(R15), Y11, Y4
+	VFMADD231PS  128(R15), Y11, Y5
+	VFMADD231PS  160(R15), Y11, Y6
+	VFMADD231PS  192(R15), Y11, Y7
+	VFMADD231PS  224(R15), Y11, Y8
+	VFMADD231PS  256(R15), Y11, Y9
+	VFMADD231PS  288(R15), Y11, Y10
+	BLSRQ        R13, R13
+	JNE          next101
+
+done102:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y7, 192(AX)
+	VMOVUPS Y8, 224(AX)
+	VMOVUPS Y9, 256(AX)
+	CMPQ    R10, $0x08
+	JLT     partial103
+	VMOVUPS Y10, 288(AX)
+	JMP     done104
+
+partial103:
+	VMASKMOVPS Y10, Y0, 288(AX)
+
+done104:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop99
+
+done100:
+	JMP done34
+
+wider98:
+	CMPQ    R10, $0x00000058
+	JGT     wider105
+	SUBQ    $0x00000050, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done107
+
+loop106:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMOVUPS    192(CX), Y7
+	VMOVUPS    224(CX), Y8
+	VMOVUPS    256(CX), Y9
+	VMOVUPS    288(CX), Y10
+	VMASKMOVPS 320(CX), Y0, Y11
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done109
+
+next108:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y12
+	VFMADD231PS  (R15), Y12, Y1
+	VFMADD231PS  32(R15), Y12, Y2
+	VFMADD231PS  64(R15), Y12, Y3
+	VFMADD231PS  96(R15), Y12, Y4
+	VFMADD231PS  128(R15), Y12, Y5
+	VFMADD231PS  160(R15), Y12, Y6
+	VFMADD231PS  192(R15), Y12, Y7
+	VFMADD231PS  224(R15), Y12, Y8
+	VFMADD231PS  256(R15), Y12, Y9
+	VFMADD231PS  288(R15), Y12, Y10
+	VFMADD231PS  320(R15), Y12, Y11
+	BLSRQ        R13, R13
+	JNE          next108
+
+done109:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y7, 192(AX)
+	VMOVUPS Y8, 224(AX)
+	VMOVUPS Y9, 256(AX)
+	VMOVUPS Y10, 288(AX)
+	CMPQ    R10, $0x08
+	JLT     partial110
+	VMOVUPS Y11, 320(AX)
+	JMP     done111
+
+partial110:
+	VMASKMOVPS Y11, Y0, 320(AX)
+
+done111:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop106
+
+done107:
+	JMP done34
+
+wider105:
+	CMPQ    R10, $0x00000060
+	JGT     wider112
+	SUBQ    $0x00000058, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done114
+
+loop113:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMOVUPS    192(CX), Y7
+	VMOVUPS    224(CX), Y8
+	VMOVUPS    256(CX), Y9
+	VMOVUPS    288(CX), Y10
+	VMOVUPS    320(CX), Y11
+	VMASKMOVPS 352(CX), Y0, Y12
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done116
+
+next115:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y13
+	VFMADD231PS  (R15), Y13, Y1
+	VFMADD231PS  32(R15), Y13, Y2
+	VFMADD231PS  64(R15), Y13, Y3
+	VFMADD231PS  96(R15), Y13, Y4
+	VFMADD231PS  128(R15), Y13, Y5
+	VFMADD231PS  160(R15), Y13, Y6
+	VFMADD231PS  192(R15), Y13, Y7
+	VFMADD231PS  224(R15), Y13, Y8
+	VFMADD231PS  256(R15), Y13, Y9
+	VFMADD231PS  288(R15), Y13, Y10
+	VFMADD231PS  320(R15), Y13, Y11
+	VFMADD231PS  352(R15), Y13, Y12
+	BLSRQ        R13, R13
+	JNE          next115
+
+done116:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y7, 192(AX)
+	VMOVUPS Y8, 224(AX)
+	VMOVUPS Y9, 256(AX)
+	VMOVUPS Y10, 288(AX)
+	VMOVUPS Y11, 320(AX)
+	CMPQ    R10, $0x08
+	JLT     partial117
+	VMOVUPS Y12, 352(AX)
+	JMP     done118
+
+partial117:
+	VMASKMOVPS Y12, Y0, 352(AX)
+
+done118:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop113
+
+done114:
+	JMP done34
+
+wider112:
+	CMPQ    R10, $0x00000068
+	JGT     wider119
+	SUBQ    $0x00000060, R10
+	MOVQ    R10, R12
+	LEAQ    laneWindow<>+32(SB), R11
+	NEGQ    R12
+	VMOVUPS (R11)(R12*4), Y0
+	XORQ    R11, R11
+	MOVQ    nonZero_len+112(FP), R12
+	CMPQ    R11, R12
+	JGE     done121
+
+loop120:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMOVUPS    192(CX), Y7
+	VMOVUPS    224(CX), Y8
+	VMOVUPS    256(CX), Y9
+	VMOVUPS    288(CX), Y10
+	VMOVUPS    320(CX), Y11
+	VMOVUPS    352(CX), Y12
+	VMASKMOVPS 384(CX), Y0, Y13
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done123
+
+next122:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Y14
+	VFMADD231PS  (R15), Y14, Y1
+	VFMADD231PS  32(R15), Y14, Y2
+	VFMADD231PS  64(R15), Y14, Y3
+	VFMADD231PS  96(R15), Y14, Y4
+	VFMADD231PS  128(R15), Y14, Y5
+	VFMADD231PS  160(R15), Y14, Y6
+	VFMADD231PS  192(R15), Y14, Y7
+	VFMADD231PS  224(R15), Y14, Y8
+	VFMADD231PS  256(R15), Y14, Y9
+	VFMADD231PS  288(R15), Y14, Y10
+	VFMADD231PS  320(R15), Y14, Y11
+	VFMADD231PS  352(R15), Y14, Y12
+	VFMADD231PS  384(R15), Y14, Y13
+	BLSRQ        R13, R13
+	JNE          next122
+
+done123:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y7, 192(AX)
+	VMOVUPS Y8, 224(AX)
+	VMOVUPS Y9, 256(AX)
+	VMOVUPS Y10, 288(AX)
+	VMOVUPS Y11, 320(AX)
+	VMOVUPS Y12, 352(AX)
+	CMPQ    R10, $0x08
+	JLT     partial124
+	VMOVUPS Y13, 384(AX)
+	JMP     done125
+
+partial124:
+	VMASKMOVPS Y13, Y0, 384(AX)
+
+done125:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop120
+
+done121:
+	JMP done34
+
+wider119:
+done34:
+	VZEROUPPER
+	RET
+
+// func packAVX2(panel []float32, width int, b []float32, bStride int, cols int, depth int)
+// Requires: AVX
+TEXT ·packAVX2(SB), NOSPLIT, $0-80
+	MOVQ    panel_base+0(FP), AX
+	MOVQ    b_base+32(FP), CX
+	MOVQ    bStride+56(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    depth+72(FP), BX
+	XORQ    SI, SI
+	MOVQ    width+24(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    cols+64(FP), R8
+	CMPQ    R8, $0x00000008
+	JGT     wider127
+	SUBQ    $0x00000000, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done129
+
+loop128:
+	VMASKMOVPS (CX), Y0, Y1
+	VMOVUPS    Y1, (AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop128
+
+done129:
+	JMP done126
+
+wider127:
+	CMPQ    R8, $0x00000010
+	JGT     wider130
+	SUBQ    $0x00000008, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done132
+
+loop131:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMASKMOVPS 32(CX), Y0, Y1
 	VMOVUPS    Y1, 32(AX)
 	ADDQ       DX, CX
-	ADDQ       $0x00000040, AX
+	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop39
+	JLT        loop131
 
-done40:
-	JMP done34
+done132:
+	JMP done126
 
-wider38:
-done34:
+wider130:
+	CMPQ    R8, $0x00000018
+	JGT     wider133
+	SUBQ    $0x00000010, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done135
+
+loop134:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VMASKMOVPS 64(CX), Y0, Y1
+	VMOVUPS    Y1, 64(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop134
+
+done135:
+	JMP done126
+
+wider133:
+	CMPQ    R8, $0x00000020
+	JGT     wider136
+	SUBQ    $0x00000018, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done138
+
+loop137:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    64(CX), Y1
+	VMOVUPS    Y1, 64(AX)
+	VMASKMOVPS 96(CX), Y0, Y1
+	VMOVUPS    Y1, 96(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop137
+
+done138:
+	JMP done126
+
+wider136:
+	CMPQ    R8, $0x00000028
+	JGT     wider139
+	SUBQ    $0x00000020, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done141
+
+loop140:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    64(CX), Y1
+	VMOVUPS    Y1, 64(AX)
+	VMOVUPS    96(CX), Y1
+	VMOVUPS    Y1, 96(AX)
+	VMASKMOVPS 128(CX), Y0, Y1
+	VMOVUPS    Y1, 128(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop140
+
+done141:
+	JMP done126
+
+wider139:
+	CMPQ    R8, $0x00000030
+	JGT     wider142
+	SUBQ    $0x00000028, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done144
+
+loop143:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    64(CX), Y1
+	VMOVUPS    Y1, 64(AX)
+	VMOVUPS    96(CX), Y1
+	VMOVUPS    Y1, 96(AX)
+	VMOVUPS    128(CX), Y1
+	VMOVUPS    Y1, 128(AX)
+	VMASKMOVPS 160(CX), Y0, Y1
+	VMOVUPS    Y1, 160(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop143
+
+done144:
+	JMP done126
+
+wider142:
+	CMPQ    R8, $0x00000038
+	JGT     wider145
+	SUBQ    $0x00000030, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done147
+
+loop146:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    64(CX), Y1
+	VMOVUPS    Y1, 64(AX)
+	VMOVUPS    96(CX), Y1
+	VMOVUPS    Y1, 96(AX)
+	VMOVUPS    128(CX), Y1
+	VMOVUPS    Y1, 128(AX)
+	VMOVUPS    160(CX), Y1
+	VMOVUPS    Y1, 160(AX)
+	VMASKMOVPS 192(CX), Y0, Y1
+	VMOVUPS    Y1, 192(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop146
+
+done147:
+	JMP done126
+
+wider145:
+	CMPQ    R8, $0x00000040
+	JGT     wider148
+	SUBQ    $0x00000038, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done150
+
+loop149:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    64(CX), Y1
+	VMOVUPS    Y1, 64(AX)
+	VMOVUPS    96(CX), Y1
+	VMOVUPS    Y1, 96(AX)
+	VMOVUPS    128(CX), Y1
+	VMOVUPS    Y1, 128(AX)
+	VMOVUPS    160(CX), Y1
+	VMOVUPS    Y1, 160(AX)
+	VMOVUPS    192(CX), Y1
+	VMOVUPS    Y1, 192(AX)
+	VMASKMOVPS 224(CX), Y0, Y1
+	VMOVUPS    Y1, 224(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop149
+
+done150:
+	JMP done126
+
+wider148:
+	CMPQ    R8, $0x00000048
+	JGT     wider151
+	SUBQ    $0x00000040, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done153
+
+loop152:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    64(CX), Y1
+	VMOVUPS    Y1, 64(AX)
+	VMOVUPS    96(CX), Y1
+	VMOVUPS    Y1, 96(AX)
+	VMOVUPS    128(CX), Y1
+	VMOVUPS    Y1, 128(AX)
+	VMOVUPS    160(CX), Y1
+	VMOVUPS    Y1, 160(AX)
+	VMOVUPS    192(CX), Y1
+	VMOVUPS    Y1, 192(AX)
+	VMOVUPS    224(CX), Y1
+	VMOVUPS    Y1, 224(AX)
+	VMASKMOVPS 256(CX), Y0, Y1
+	VMOVUPS    Y1, 256(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop152
+
+done153:
+	JMP done126
+
+wider151:
+	CMPQ    R8, $0x00000050
+	JGT     wider154
+	SUBQ    $0x00000048, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done156
+
+loop155:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    64(CX), Y1
+	VMOVUPS    Y1, 64(AX)
+	VMOVUPS    96(CX), Y1
+	VMOVUPS    Y1, 96(AX)
+	VMOVUPS    128(CX), Y1
+	VMOVUPS    Y1, 128(AX)
+	VMOVUPS    160(CX), Y1
+	VMOVUPS    Y1, 160(AX)
+	VMOVUPS    192(CX), Y1
+	VMOVUPS    Y1, 192(AX)
+	VMOVUPS    224(CX), Y1
+	VMOVUPS    Y1, 224(AX)
+	VMOVUPS    256(CX), Y1
+	VMOVUPS    Y1, 256(AX)
+	VMASKMOVPS 288(CX), Y0, Y1
+	VMOVUPS    Y1, 288(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop155
+
+done156:
+	JMP done126
+
+wider154:
+	CMPQ    R8, $0x00000058
+	JGT     wider157
+	SUBQ    $0x00000050, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done159
+
+loop158:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    64(CX), Y1
+	VMOVUPS    Y1, 64(AX)
+	VMOVUPS    96(CX), Y1
+	VMOVUPS    Y1, 96(AX)
+	VMOVUPS    128(CX), Y1
+	VMOVUPS    Y1, 128(AX)
+	VMOVUPS    160(CX), Y1
+	VMOVUPS    Y1, 160(AX)
+	VMOVUPS    192(CX), Y1
+	VMOVUPS    Y1, 192(AX)
+	VMOVUPS    224(CX), Y1
+	VMOVUPS    Y1, 224(AX)
+	VMOVUPS    256(CX), Y1
+	VMOVUPS    Y1, 256(AX)
+	VMOVUPS    288(CX), Y1
+	VMOVUPS    Y1, 288(AX)
+	VMASKMOVPS 320(CX), Y0, Y1
+	VMOVUPS    Y1, 320(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop158
+
+done159:
+	JMP done126
+
+wider157:
+	CMPQ    R8, $0x00000060
+	JGT     wider160
+	SUBQ    $0x00000058, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done162
+
+loop161:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    64(CX), Y1
+	VMOVUPS    Y1, 64(AX)
+	VMOVUPS    96(CX), Y1
+	VMOVUPS    Y1, 96(AX)
+	VMOVUPS    128(CX), Y1
+	VMOVUPS    Y1, 128(AX)
+	VMOVUPS    160(CX), Y1
+	VMOVUPS    Y1, 160(AX)
+	VMOVUPS    192(CX), Y1
+	VMOVUPS    Y1, 192(AX)
+	VMOVUPS    224(CX), Y1
+	VMOVUPS    Y1, 224(AX)
+	VMOVUPS    256(CX), Y1
+	VMOVUPS    Y1, 256(AX)
+	VMOVUPS    288(CX), Y1
+	VMOVUPS    Y1, 288(AX)
+	VMOVUPS    320(CX), Y1
+	VMOVUPS    Y1, 320(AX)
+	VMASKMOVPS 352(CX), Y0, Y1
+	VMOVUPS    Y1, 352(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop161
+
+done162:
+	JMP done126
+
+wider160:
+	CMPQ    R8, $0x00000068
+	JGT     wider163
+	SUBQ    $0x00000060, R8
+	MOVQ    R8, R9
+	LEAQ    laneWindow<>+32(SB), R8
+	NEGQ    R9
+	VMOVUPS (R8)(R9*4), Y0
+	CMPQ    SI, BX
+	JGE     done165
+
+loop164:
+	VMOVUPS    (CX), Y1
+	VMOVUPS    Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    64(CX), Y1
+	VMOVUPS    Y1, 64(AX)
+	VMOVUPS    96(CX), Y1
+	VMOVUPS    Y1, 96(AX)
+	VMOVUPS    128(CX), Y1
+	VMOVUPS    Y1, 128(AX)
+	VMOVUPS    160(CX), Y1
+	VMOVUPS    Y1, 160(AX)
+	VMOVUPS    192(CX), Y1
+	VMOVUPS    Y1, 192(AX)
+	VMOVUPS    224(CX), Y1
+	VMOVUPS    Y1, 224(AX)
+	VMOVUPS    256(CX), Y1
+	VMOVUPS    Y1, 256(AX)
+	VMOVUPS    288(CX), Y1
+	VMOVUPS    Y1, 288(AX)
+	VMOVUPS    320(CX), Y1
+	VMOVUPS    Y1, 320(AX)
+	VMOVUPS    352(CX), Y1
+	VMOVUPS    Y1, 352(AX)
+	VMASKMOVPS 384(CX), Y0, Y1
+	VMOVUPS    Y1, 384(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop164
+
+done165:
+	JMP done126
+
+wider163:
+done126:
 	VZEROUPPER
 	RET
 
@@ -847,333 +2260,381 @@ TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-176
 	SHLQ    $0x02, R8
 	MOVQ    cols+168(FP), R9
 	CMPQ    R9, $0x00000008
-	JGT     wider42
+	JGT     wider167
 	SUBQ    $0x00000000, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done44
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done169
 
-loop43:
+loop168:
 	VMASKMOVPS (CX), Y0, Y1
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done46
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done171
 
-loop45:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y2
-	VMASKMOVPS   (R12), Y0, Y3
+loop170:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y2
+	VMASKMOVPS   (R13), Y0, Y3
 	VFMADD231PS  Y3, Y2, Y1
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop45
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop170
 
-done46:
+done171:
+	CMPQ    R9, $0x08
+	JLT     partial172
+	VMOVUPS Y1, (AX)
+	JMP     done173
+
+partial172:
 	VMASKMOVPS Y1, Y0, (AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop43
 
-done44:
-	JMP done41
+done173:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop168
 
-wider42:
+done169:
+	JMP done166
+
+wider167:
 	CMPQ    R9, $0x00000010
-	JGT     wider47
+	JGT     wider174
 	SUBQ    $0x00000008, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done49
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done176
 
-loop48:
+loop175:
 	VMOVUPS    (CX), Y1
 	VMASKMOVPS 32(CX), Y0, Y2
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done51
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done178
 
-loop50:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y3
-	VFMADD231PS  (R12), Y3, Y1
-	VMASKMOVPS   32(R12), Y0, Y4
+loop177:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y3
+	VFMADD231PS  (R13), Y3, Y1
+	VMASKMOVPS   32(R13), Y0, Y4
 	VFMADD231PS  Y4, Y3, Y2
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop50
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop177
 
-done51:
-	VMOVUPS    Y1, (AX)
+done178:
+	VMOVUPS Y1, (AX)
+	CMPQ    R9, $0x08
+	JLT     partial179
+	VMOVUPS Y2, 32(AX)
+	JMP     done180
+
+partial179:
 	VMASKMOVPS Y2, Y0, 32(AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop48
 
-done49:
-	JMP done41
+done180:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop175
 
-wider47:
+done176:
+	JMP done166
+
+wider174:
 	CMPQ    R9, $0x00000018
-	JGT     wider52
+	JGT     wider181
 	SUBQ    $0x00000010, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done54
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done183
 
-loop53:
+loop182:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMASKMOVPS 64(CX), Y0, Y3
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done56
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done185
 
-loop55:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y4
-	VFMADD231PS  (R12), Y4, Y1
-	VFMADD231PS  32(R12), Y4, Y2
-	VMASKMOVPS   64(R12), Y0, Y5
+loop184:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y4
+	VFMADD231PS  (R13), Y4, Y1
+	VFMADD231PS  32(R13), Y4, Y2
+	VMASKMOVPS   64(R13), Y0, Y5
 	VFMADD231PS  Y5, Y4, Y3
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop55
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop184
 
-done56:
-	VMOVUPS    Y1, (AX)
-	VMOVUPS    Y2, 32(AX)
+done185:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	CMPQ    R9, $0x08
+	JLT     partial186
+	VMOVUPS Y3, 64(AX)
+	JMP     done187
+
+partial186:
 	VMASKMOVPS Y3, Y0, 64(AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop53
 
-done54:
-	JMP done41
+done187:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop182
 
-wider52:
+done183:
+	JMP done166
+
+wider181:
 	CMPQ    R9, $0x00000020
-	JGT     wider57
+	JGT     wider188
 	SUBQ    $0x00000018, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done59
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done190
 
-loop58:
+loop189:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
 	VMASKMOVPS 96(CX), Y0, Y4
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done61
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done192
 
-loop60:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y5
-	VFMADD231PS  (R12), Y5, Y1
-	VFMADD231PS  32(R12), Y5, Y2
-	VFMADD231PS  64(R12), Y5, Y3
-	VMASKMOVPS   96(R12), Y0, Y6
+loop191:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y5
+	VFMADD231PS  (R13), Y5, Y1
+	VFMADD231PS  32(R13), Y5, Y2
+	VFMADD231PS  64(R13), Y5, Y3
+	VMASKMOVPS   96(R13), Y0, Y6
 	VFMADD231PS  Y6, Y5, Y4
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop60
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop191
 
-done61:
-	VMOVUPS    Y1, (AX)
-	VMOVUPS    Y2, 32(AX)
-	VMOVUPS    Y3, 64(AX)
+done192:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	CMPQ    R9, $0x08
+	JLT     partial193
+	VMOVUPS Y4, 96(AX)
+	JMP     done194
+
+partial193:
 	VMASKMOVPS Y4, Y0, 96(AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop58
 
-done59:
-	JMP done41
+done194:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop189
 
-wider57:
+done190:
+	JMP done166
+
+wider188:
 	CMPQ    R9, $0x00000028
-	JGT     wider62
+	JGT     wider195
 	SUBQ    $0x00000020, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done64
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done197
 
-loop63:
+loop196:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
 	VMOVUPS    96(CX), Y4
 	VMASKMOVPS 128(CX), Y0, Y5
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done66
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done199
 
-loop65:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y6
-	VFMADD231PS  (R12), Y6, Y1
-	VFMADD231PS  32(R12), Y6, Y2
-	VFMADD231PS  64(R12), Y6, Y3
-	VFMADD231PS  96(R12), Y6, Y4
-	VMASKMOVPS   128(R12), Y0, Y7
+loop198:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y6
+	VFMADD231PS  (R13), Y6, Y1
+	VFMADD231PS  32(R13), Y6, Y2
+	VFMADD231PS  64(R13), Y6, Y3
+	VFMADD231PS  96(R13), Y6, Y4
+	VMASKMOVPS   128(R13), Y0, Y7
 	VFMADD231PS  Y7, Y6, Y5
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop65
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop198
 
-done66:
-	VMOVUPS    Y1, (AX)
-	VMOVUPS    Y2, 32(AX)
-	VMOVUPS    Y3, 64(AX)
-	VMOVUPS    Y4, 96(AX)
+done199:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	CMPQ    R9, $0x08
+	JLT     partial200
+	VMOVUPS Y5, 128(AX)
+	JMP     done201
+
+partial200:
 	VMASKMOVPS Y5, Y0, 128(AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop63
 
-done64:
-	JMP done41
+done201:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop196
 
-wider62:
+done197:
+	JMP done166
+
+wider195:
 	CMPQ    R9, $0x00000030
-	JGT     wider67
+	JGT     wider202
 	SUBQ    $0x00000028, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done69
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done204
 
-loop68:
+loop203:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
 	VMOVUPS    96(CX), Y4
 	VMOVUPS    128(CX), Y5
 	VMASKMOVPS 160(CX), Y0, Y6
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done71
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done206
 
-loop70:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y7
-	VFMADD231PS  (R12), Y7, Y1
-	VFMADD231PS  32(R12), Y7, Y2
-	VFMADD231PS  64(R12), Y7, Y3
-	VFMADD231PS  96(R12), Y7, Y4
-	VFMADD231PS  128(R12), Y7, Y5
-	VMASKMOVPS   160(R12), Y0, Y8
+loop205:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y7
+	VFMADD231PS  (R13), Y7, Y1
+	VFMADD231PS  32(R13), Y7, Y2
+	VFMADD231PS  64(R13), Y7, Y3
+	VFMADD231PS  96(R13), Y7, Y4
+	VFMADD231PS  128(R13), Y7, Y5
+	VMASKMOVPS   160(R13), Y0, Y8
 	VFMADD231PS  Y8, Y7, Y6
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop70
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop205
 
-done71:
-	VMOVUPS    Y1, (AX)
-	VMOVUPS    Y2, 32(AX)
-	VMOVUPS    Y3, 64(AX)
-	VMOVUPS    Y4, 96(AX)
-	VMOVUPS    Y5, 128(AX)
+done206:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	CMPQ    R9, $0x08
+	JLT     partial207
+	VMOVUPS Y6, 160(AX)
+	JMP     done208
+
+partial207:
 	VMASKMOVPS Y6, Y0, 160(AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop68
 
-done69:
-	JMP done41
+done208:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop203
 
-wider67:
+done204:
+	JMP done166
+
+wider202:
 	CMPQ    R9, $0x00000038
-	JGT     wider72
+	JGT     wider209
 	SUBQ    $0x00000030, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done74
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done211
 
-loop73:
+loop210:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1181,62 +2642,70 @@ loop73:
 	VMOVUPS    128(CX), Y5
 	VMOVUPS    160(CX), Y6
 	VMASKMOVPS 192(CX), Y0, Y7
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done76
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done213
 
-loop75:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y8
-	VFMADD231PS  (R12), Y8, Y1
-	VFMADD231PS  32(R12), Y8, Y2
-	VFMADD231PS  64(R12), Y8, Y3
-	VFMADD231PS  96(R12), Y8, Y4
-	VFMADD231PS  128(R12), Y8, Y5
-	VFMADD231PS  160(R12), Y8, Y6
-	VMASKMOVPS   192(R12), Y0, Y9
+loop212:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y8
+	VFMADD231PS  (R13), Y8, Y1
+	VFMADD231PS  32(R13), Y8, Y2
+	VFMADD231PS  64(R13), Y8, Y3
+	VFMADD231PS  96(R13), Y8, Y4
+	VFMADD231PS  128(R13), Y8, Y5
+	VFMADD231PS  160(R13), Y8, Y6
+	VMASKMOVPS   192(R13), Y0, Y9
 	VFMADD231PS  Y9, Y8, Y7
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop75
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop212
 
-done76:
-	VMOVUPS    Y1, (AX)
-	VMOVUPS    Y2, 32(AX)
-	VMOVUPS    Y3, 64(AX)
-	VMOVUPS    Y4, 96(AX)
-	VMOVUPS    Y5, 128(AX)
-	VMOVUPS    Y6, 160(AX)
+done213:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	CMPQ    R9, $0x08
+	JLT     partial214
+	VMOVUPS Y7, 192(AX)
+	JMP     done215
+
+partial214:
 	VMASKMOVPS Y7, Y0, 192(AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop73
 
-done74:
-	JMP done41
+done215:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop210
 
-wider72:
+done211:
+	JMP done166
+
+wider209:
 	CMPQ    R9, $0x00000040
-	JGT     wider77
+	JGT     wider216
 	SUBQ    $0x00000038, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done79
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done218
 
-loop78:
+loop217:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1245,64 +2714,72 @@ loop78:
 	VMOVUPS    160(CX), Y6
 	VMOVUPS    192(CX), Y7
 	VMASKMOVPS 224(CX), Y0, Y8
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done81
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done220
 
-loop80:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y9
-	VFMADD231PS  (R12), Y9, Y1
-	VFMADD231PS  32(R12), Y9, Y2
-	VFMADD231PS  64(R12), Y9, Y3
-	VFMADD231PS  96(R12), Y9, Y4
-	VFMADD231PS  128(R12), Y9, Y5
-	VFMADD231PS  160(R12), Y9, Y6
-	VFMADD231PS  192(R12), Y9, Y7
-	VMASKMOVPS   224(R12), Y0, Y10
+loop219:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y9
+	VFMADD231PS  (R13), Y9, Y1
+	VFMADD231PS  32(R13), Y9, Y2
+	VFMADD231PS  64(R13), Y9, Y3
+	VFMADD231PS  96(R13), Y9, Y4
+	VFMADD231PS  128(R13), Y9, Y5
+	VFMADD231PS  160(R13), Y9, Y6
+	VFMADD231PS  192(R13), Y9, Y7
+	VMASKMOVPS   224(R13), Y0, Y10
 	VFMADD231PS  Y10, Y9, Y8
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop80
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop219
 
-done81:
-	VMOVUPS    Y1, (AX)
-	VMOVUPS    Y2, 32(AX)
-	VMOVUPS    Y3, 64(AX)
-	VMOVUPS    Y4, 96(AX)
-	VMOVUPS    Y5, 128(AX)
-	VMOVUPS    Y6, 160(AX)
-	VMOVUPS    Y7, 192(AX)
+done220:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y7, 192(AX)
+	CMPQ    R9, $0x08
+	JLT     partial221
+	VMOVUPS Y8, 224(AX)
+	JMP     done222
+
+partial221:
 	VMASKMOVPS Y8, Y0, 224(AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop78
 
-done79:
-	JMP done41
+done222:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop217
 
-wider77:
+done218:
+	JMP done166
+
+wider216:
 	CMPQ    R9, $0x00000048
-	JGT     wider82
+	JGT     wider223
 	SUBQ    $0x00000040, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done84
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done225
 
-loop83:
+loop224:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1312,66 +2789,74 @@ loop83:
 	VMOVUPS    192(CX), Y7
 	VMOVUPS    224(CX), Y8
 	VMASKMOVPS 256(CX), Y0, Y9
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done86
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done227
 
-loop85:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y10
-	VFMADD231PS  (R12), Y10, Y1
-	VFMADD231PS  32(R12), Y10, Y2
-	VFMADD231PS  64(R12), Y10, Y3
-	VFMADD231PS  96(R12), Y10, Y4
-	VFMADD231PS  128(R12), Y10, Y5
-	VFMADD231PS  160(R12), Y10, Y6
-	VFMADD231PS  192(R12), Y10, Y7
-	VFMADD231PS  224(R12), Y10, Y8
-	VMASKMOVPS   256(R12), Y0, Y11
+loop226:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y10
+	VFMADD231PS  (R13), Y10, Y1
+	VFMADD231PS  32(R13), Y10, Y2
+	VFMADD231PS  64(R13), Y10, Y3
+	VFMADD231PS  96(R13), Y10, Y4
+	VFMADD231PS  128(R13), Y10, Y5
+	VFMADD231PS  160(R13), Y10, Y6
+	VFMADD231PS  192(R13), Y10, Y7
+	VFMADD231PS  224(R13), Y10, Y8
+	VMASKMOVPS   256(R13), Y0, Y11
 	VFMADD231PS  Y11, Y10, Y9
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop85
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop226
 
-done86:
-	VMOVUPS    Y1, (AX)
-	VMOVUPS    Y2, 32(AX)
-	VMOVUPS    Y3, 64(AX)
-	VMOVUPS    Y4, 96(AX)
-	VMOVUPS    Y5, 128(AX)
-	VMOVUPS    Y6, 160(AX)
-	VMOVUPS    Y7, 192(AX)
-	VMOVUPS    Y8, 224(AX)
+done227:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y7, 192(AX)
+	VMOVUPS Y8, 224(AX)
+	CMPQ    R9, $0x08
+	JLT     partial228
+	VMOVUPS Y9, 256(AX)
+	JMP     done229
+
+partial228:
 	VMASKMOVPS Y9, Y0, 256(AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop83
 
-done84:
-	JMP done41
+done229:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop224
 
-wider82:
+done225:
+	JMP done166
+
+wider223:
 	CMPQ    R9, $0x00000050
-	JGT     wider87
+	JGT     wider230
 	SUBQ    $0x00000048, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done89
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done232
 
-loop88:
+loop231:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1382,68 +2867,76 @@ loop88:
 	VMOVUPS    224(CX), Y8
 	VMOVUPS    256(CX), Y9
 	VMASKMOVPS 288(CX), Y0, Y10
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done91
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done234
 
-loop90:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y11
-	VFMADD231PS  (R12), Y11, Y1
-	VFMADD231PS  32(R12), Y11, Y2
-	VFMADD231PS  64(R12), Y11, Y3
-	VFMADD231PS  96(R12), Y11, Y4
-	VFMADD231PS  128(R12), Y11, Y5
-	VFMADD231PS  160(R12), Y11, Y6
-	VFMADD231PS  192(R12), Y11, Y7
-	VFMADD231PS  224(R12), Y11, Y8
-	VFMADD231PS  256(R12), Y11, Y9
-	VMASKMOVPS   288(R12), Y0, Y12
+loop233:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y11
+	VFMADD231PS  (R13), Y11, Y1
+	VFMADD231PS  32(R13), Y11, Y2
+	VFMADD231PS  64(R13), Y11, Y3
+	VFMADD231PS  96(R13), Y11, Y4
+	VFMADD231PS  128(R13), Y11, Y5
+	VFMADD231PS  160(R13), Y11, Y6
+	VFMADD231PS  192(R13), Y11, Y7
+	VFMADD231PS  224(R13), Y11, Y8
+	VFMADD231PS  256(R13), Y11, Y9
+	VMASKMOVPS   288(R13), Y0, Y12
 	VFMADD231PS  Y12, Y11, Y10
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop90
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop233
 
-done91:
-	VMOVUPS    Y1, (AX)
-	VMOVUPS    Y2, 32(AX)
-	VMOVUPS    Y3, 64(AX)
-	VMOVUPS    Y4, 96(AX)
-	VMOVUPS    Y5, 128(AX)
-	VMOVUPS    Y6, 160(AX)
-	VMOVUPS    Y7, 192(AX)
-	VMOVUPS    Y8, 224(AX)
-	VMOVUPS    Y9, 256(AX)
+done234:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y7, 192(AX)
+	VMOVUPS Y8, 224(AX)
+	VMOVUPS Y9, 256(AX)
+	CMPQ    R9, $0x08
+	JLT     partial235
+	VMOVUPS Y10, 288(AX)
+	JMP     done236
+
+partial235:
 	VMASKMOVPS Y10, Y0, 288(AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop88
 
-done89:
-	JMP done41
+done236:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop231
 
-wider87:
+done232:
+	JMP done166
+
+wider230:
 	CMPQ    R9, $0x00000058
-	JGT     wider92
+	JGT     wider237
 	SUBQ    $0x00000050, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done94
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done239
 
-loop93:
+loop238:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1455,70 +2948,78 @@ loop93:
 	VMOVUPS    256(CX), Y9
 	VMOVUPS    288(CX), Y10
 	VMASKMOVPS 320(CX), Y0, Y11
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done96
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done241
 
-loop95:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y12
-	VFMADD231PS  (R12), Y12, Y1
-	VFMADD231PS  32(R12), Y12, Y2
-	VFMADD231PS  64(R12), Y12, Y3
-	VFMADD231PS  96(R12), Y12, Y4
-	VFMADD231PS  128(R12), Y12, Y5
-	VFMADD231PS  160(R12), Y12, Y6
-	VFMADD231PS  192(R12), Y12, Y7
-	VFMADD231PS  224(R12), Y12, Y8
-	VFMADD231PS  256(R12), Y12, Y9
-	VFMADD231PS  288(R12), Y12, Y10
-	VMASKMOVPS   320(R12), Y0, Y13
+loop240:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y12
+	VFMADD231PS  (R13), Y12, Y1
+	VFMADD231PS  32(R13), Y12, Y2
+	VFMADD231PS  64(R13), Y12, Y3
+	VFMADD231PS  96(R13), Y12, Y4
+	VFMADD231PS  128(R13), Y12, Y5
+	VFMADD231PS  160(R13), Y12, Y6
+	VFMADD231PS  192(R13), Y12, Y7
+	VFMADD231PS  224(R13), Y12, Y8
+	VFMADD231PS  256(R13), Y12, Y9
+	VFMADD231PS  288(R13), Y12, Y10
+	VMASKMOVPS   320(R13), Y0, Y13
 	VFMADD231PS  Y13, Y12, Y11
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop95
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop240
 
-done96:
-	VMOVUPS    Y1, (AX)
-	VMOVUPS    Y2, 32(AX)
-	VMOVUPS    Y3, 64(AX)
-	VMOVUPS    Y4, 96(AX)
-	VMOVUPS    Y5, 128(AX)
-	VMOVUPS    Y6, 160(AX)
-	VMOVUPS    Y7, 192(AX)
-	VMOVUPS    Y8, 224(AX)
-	VMOVUPS    Y9, 256(AX)
-	VMOVUPS    Y10, 288(AX)
+done241:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y7, 192(AX)
+	VMOVUPS Y8, 224(AX)
+	VMOVUPS Y9, 256(AX)
+	VMOVUPS Y10, 288(AX)
+	CMPQ    R9, $0x08
+	JLT     partial242
+	VMOVUPS Y11, 320(AX)
+	JMP     done243
+
+partial242:
 	VMASKMOVPS Y11, Y0, 320(AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop93
 
-done94:
-	JMP done41
+done243:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop238
 
-wider92:
+done239:
+	JMP done166
+
+wider237:
 	CMPQ    R9, $0x00000060
-	JGT     wider97
+	JGT     wider244
 	SUBQ    $0x00000058, R9
-	MOVQ    R9, R10
-	LEAQ    laneWindow<>+32(SB), R9
-	NEGQ    R10
-	VMOVUPS (R9)(R10*4), Y0
-	MOVQ    $0x00000001, R9
-	MOVQ    bounds_len+72(FP), R10
-	CMPQ    R9, R10
-	JGE     done99
+	MOVQ    R9, R11
+	LEAQ    laneWindow<>+32(SB), R10
+	NEGQ    R11
+	VMOVUPS (R10)(R11*4), Y0
+	MOVQ    $0x00000001, R10
+	MOVQ    bounds_len+72(FP), R11
+	CMPQ    R10, R11
+	JGE     done246
 
-loop98:
+loop245:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1531,60 +3032,68 @@ loop98:
 	VMOVUPS    288(CX), Y10
 	VMOVUPS    320(CX), Y11
 	VMASKMOVPS 352(CX), Y0, Y12
-	MOVQ       -8(DX)(R9*8), R11
-	CMPQ       R11, (DX)(R9*8)
-	JGE        done101
+	MOVQ       -8(DX)(R10*8), R12
+	CMPQ       R12, (DX)(R10*8)
+	JGE        done248
 
-loop100:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Y13
-	VFMADD231PS  (R12), Y13, Y1
-	VFMADD231PS  32(R12), Y13, Y2
-	VFMADD231PS  64(R12), Y13, Y3
-	VFMADD231PS  96(R12), Y13, Y4
-	VFMADD231PS  128(R12), Y13, Y5
-	VFMADD231PS  160(R12), Y13, Y6
-	VFMADD231PS  192(R12), Y13, Y7
-	VFMADD231PS  224(R12), Y13, Y8
-	VFMADD231PS  256(R12), Y13, Y9
-	VFMADD231PS  288(R12), Y13, Y10
-	VFMADD231PS  320(R12), Y13, Y11
-	VMASKMOVPS   352(R12), Y0, Y14
+loop247:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Y13
+	VFMADD231PS  (R13), Y13, Y1
+	VFMADD231PS  32(R13), Y13, Y2
+	VFMADD231PS  64(R13), Y13, Y3
+	VFMADD231PS  96(R13), Y13, Y4
+	VFMADD231PS  128(R13), Y13, Y5
+	VFMADD231PS  160(R13), Y13, Y6
+	VFMADD231PS  192(R13), Y13, Y7
+	VFMADD231PS  224(R13), Y13, Y8
+	VFMADD231PS  256(R13), Y13, Y9
+	VFMADD231PS  288(R13), Y13, Y10
+	VFMADD231PS  320(R13), Y13, Y11
+	VMASKMOVPS   352(R13), Y0, Y14
 	VFMADD231PS  Y14, Y13, Y12
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop100
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop247
 
-done101:
-	VMOVUPS    Y1, (AX)
-	VMOVUPS    Y2, 32(AX)
-	VMOVUPS    Y3, 64(AX)
-	VMOVUPS    Y4, 96(AX)
-	VMOVUPS    Y5, 128(AX)
-	VMOVUPS    Y6, 160(AX)
-	VMOVUPS    Y7, 192(AX)
-	VMOVUPS    Y8, 224(AX)
-	VMOVUPS    Y9, 256(AX)
-	VMOVUPS    Y10, 288(AX)
-	VMOVUPS    Y11, 320(AX)
+done248:
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	VMOVUPS Y5, 128(AX)
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y7, 192(AX)
+	VMOVUPS Y8, 224(AX)
+	VMOVUPS Y9, 256(AX)
+	VMOVUPS Y10, 288(AX)
+	VMOVUPS Y11, 320(AX)
+	CMPQ    R9, $0x08
+	JLT     partial249
+	VMOVUPS Y12, 352(AX)
+	JMP     done250
+
+partial249:
 	VMASKMOVPS Y12, Y0, 352(AX)
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, AX
-	MOVQ       startStride+56(FP), R11
-	SHLQ       $0x02, R11
-	ADDQ       R11, CX
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, R10
-	JLT        loop98
 
-done99:
-	JMP done41
+done250:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop245
 
-wider97:
-done41:
+done246:
+	JMP done166
+
+wider244:
+done166:
 	VZEROUPPER
 	RET
 
@@ -1601,9 +3110,9 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-88
 	MOVQ         SI, DI
 	ANDQ         $-8, DI
 	CMPQ         BX, DI
-	JGE          done103
+	JGE          done252
 
-loop102:
+loop251:
 	VMOVUPS     (DX)(BX*4), Y2
 	VMULPS      Y1, Y2, Y2
 	VMOVUPS     (CX)(BX*4), Y3
@@ -1611,11 +3120,11 @@ loop102:
 	VMOVUPS     Y2, (AX)(BX*4)
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, DI
-	JLT         loop102
+	JLT         loop251
 
-done103:
+done252:
 	SUBQ        BX, SI
-	JEQ         done104
+	JEQ         done253
 	MOVQ        SI, DI
 	LEAQ        laneWindow<>+32(SB), SI
 	NEGQ        DI
@@ -1626,7 +3135,7 @@ done103:
 	VFMADD231PS Y1, Y0, Y3
 	VMASKMOVPS  Y3, Y2, (AX)(BX*4)
 
-done104:
+done253:
 	VZEROUPPER
 	RET
 
@@ -1648,9 +3157,9 @@ TEXT ·activateAVX2(SB), NOSPLIT, $0-60
 	MOVQ         BX, SI
 	ANDQ         $-8, SI
 	CMPQ         DX, SI
-	JGE          done106
+	JGE          done255
 
-loop105:
+loop254:
 	VPSRLD   $0x10, Y0, Y7
 	VPXOR    Y0, Y7, Y7
 	VPMULLD  Y5, Y7, Y7
@@ -1666,11 +3175,11 @@ loop105:
 	VMOVUPS  Y7, (AX)(DX*4)
 	ADDQ     $0x00000008, DX
 	CMPQ     DX, SI
-	JLT      loop105
+	JLT      loop254
 
-done106:
+done255:
 	SUBQ       DX, BX
-	JEQ        done107
+	JEQ        done256
 	MOVQ       BX, SI
 	LEAQ       laneWindow<>+32(SB), BX
 	NEGQ       SI
@@ -1689,7 +3198,7 @@ done106:
 	VPAND      Y0, Y6, Y6
 	VMASKMOVPS Y6, Y7, (AX)(DX*4)
 
-done107:
+done256:
 	VZEROUPPER
 	RET
 
@@ -1733,9 +3242,9 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-52
 	MOVQ         BX, SI
 	ANDQ         $-8, SI
 	CMPQ         DX, SI
-	JGE          done109
+	JGE          done258
 
-loop108:
+loop257:
 	VMOVUPS (AX)(DX*4), Y2
 	VMULPS  Y0, Y2, Y2
 	VMOVUPS (CX)(DX*4), Y3
@@ -1744,11 +3253,11 @@ loop108:
 	VMOVUPS Y2, (AX)(DX*4)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, SI
-	JLT     loop108
+	JLT     loop257
 
-done109:
+done258:
 	SUBQ       DX, BX
-	JEQ        done110
+	JEQ        done259
 	MOVQ       BX, SI
 	LEAQ       laneWindow<>+32(SB), BX
 	NEGQ       SI
@@ -1760,7 +3269,7 @@ done109:
 	VPAND      Y0, Y3, Y3
 	VMASKMOVPS Y3, Y2, (AX)(DX*4)
 
-done110:
+done259:
 	VZEROUPPER
 	RET
 
@@ -1778,9 +3287,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-104
 	MOVQ         DI, R8
 	ANDQ         $-8, R8
 	CMPQ         SI, R8
-	JGE          done112
+	JGE          done261
 
-loop111:
+loop260:
 	VMOVUPS      (CX)(SI*4), Y2
 	VMOVUPS      (DX)(SI*4), Y3
 	VBROADCASTSS bits3f666666<>+0(SB), Y4
@@ -1803,11 +3312,11 @@ loop111:
 	VMOVUPS      Y2, (AX)(SI*4)
 	ADDQ         $0x00000008, SI
 	CMPQ         SI, R8
-	JLT          loop111
+	JLT          loop260
 
-done112:
+done261:
 	SUBQ         SI, DI
-	JEQ          done113
+	JEQ          done262
 	MOVQ         DI, R8
 	LEAQ         laneWindow<>+32(SB), DI
 	NEGQ         R8
@@ -1833,7 +3342,7 @@ done112:
 	VFNMADD231PS Y0, Y4, Y1
 	VMASKMOVPS   Y1, Y2, (AX)(SI*4)
 
-done113:
+done262:
 	VZEROUPPER
 	RET
 
@@ -1862,9 +3371,9 @@ TEXT ·repelAVX2(SB), NOSPLIT, $0-32
 	VBROADCASTSS bitsc0800000<>+0(SB), Y3
 	VADDPS       Y0, Y0, Y4
 	CMPQ         BX, $0x00000100
-	JGE          done115
+	JGE          done264
 
-loop114:
+loop263:
 	VPXOR Y5, Y5, Y5
 	VPXOR Y6, Y6, Y6
 	VPXOR Y7, Y7, Y7
@@ -1872,9 +3381,9 @@ loop114:
 	ADDQ  $0x00000020, SI
 	MOVQ  BX, DI
 	CMPQ  DI, SI
-	JGE   done117
+	JGE   done266
 
-loop116:
+loop265:
 	VBROADCASTSS bits3a83126f<>+0(SB), Y8
 	VMOVUPS      (AX)(BX*4), Y9
 	VSUBPS       (CX)(DI*4), Y9, Y9
@@ -1904,9 +3413,9 @@ loop116:
 	VADDPS       Y11, Y7, Y7
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, SI
-	JLT          loop116
+	JLT          loop265
 
-done117:
+done266:
 	VMOVUPS (DX)(BX*4), Y8
 	VMULPS  Y8, Y5, Y5
 	VMAXPS  Y3, Y5, Y5
@@ -1925,9 +3434,9 @@ done117:
 	VMOVUPS Y7, 2304(AX)(BX*4)
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, $0x00000100
-	JLT     loop114
+	JLT     loop263
 
-done115:
+done264:
 	VZEROUPPER
 	RET
 
@@ -1947,9 +3456,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done119
+	JGE  done268
 
-loop118:
+loop267:
 	VMOVUPS      (CX)(DX*4), Y0
 	VBROADCASTSS bits42b20000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y1
@@ -1986,11 +3495,11 @@ loop118:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop118
+	JLT          loop267
 
-done119:
+done268:
 	SUBQ         DX, BX
-	JEQ          done120
+	JEQ          done269
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -2030,7 +3539,7 @@ done119:
 	VPAND        Y1, Y3, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done120:
+done269:
 	VZEROUPPER
 	RET
 
@@ -2083,9 +3592,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done122
+	JGE  done271
 
-loop121:
+loop270:
 	VMOVUPS      (CX)(DX*4), Y0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Y1
 	VPSUBD       Y1, Y0, Y1
@@ -2115,11 +3624,11 @@ loop121:
 	VMOVUPS      Y0, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop121
+	JLT          loop270
 
-done122:
+done271:
 	SUBQ         DX, BX
-	JEQ          done123
+	JEQ          done272
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -2152,7 +3661,7 @@ done122:
 	VFMADD231PS  Y3, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
 
-done123:
+done272:
 	VZEROUPPER
 	RET
 
@@ -2181,9 +3690,9 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done125
+	JGE  done274
 
-loop124:
+loop273:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VSUBPS       Y0, Y1, Y0
@@ -2225,11 +3734,11 @@ loop124:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop124
+	JLT          loop273
 
-done125:
+done274:
 	SUBQ         DX, BX
-	JEQ          done126
+	JEQ          done275
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -2274,7 +3783,7 @@ done125:
 	VDIVPS       Y3, Y1, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done126:
+done275:
 	VZEROUPPER
 	RET
 
@@ -2288,9 +3797,9 @@ TEXT ·softplusAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done128
+	JGE  done277
 
-loop127:
+loop276:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VSUBPS       Y0, Y1, Y1
@@ -2360,11 +3869,11 @@ loop127:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop127
+	JLT          loop276
 
-done128:
+done277:
 	SUBQ         DX, BX
-	JEQ          done129
+	JEQ          done278
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -2437,7 +3946,7 @@ done128:
 	VADDPS       Y1, Y3, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done129:
+done278:
 	VZEROUPPER
 	RET
 
@@ -2466,11 +3975,11 @@ TEXT ·tileAVX512(SB), NOSPLIT, $16-152
 	MOVQ    panels_base+104(FP), CX
 	MOVQ    $0x00000000, (SP)
 
-whole130:
+whole279:
 	MOVQ         cols+136(FP), DX
 	SUBQ         (SP), DX
 	CMPQ         DX, $0x00000040
-	JLT          narrow131
+	JLT          narrow280
 	VBROADCASTSS bits00000000<>+0(SB), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VBROADCASTSS bits00000000<>+0(SB), Z2
@@ -2497,7 +4006,7 @@ whole130:
 	VBROADCASTSS bits00000000<>+0(SB), Z23
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started132
+	JEQ          started281
 	MOVQ         start_base+32(FP), DX
 	MOVQ         startStride+56(FP), R9
 	SHLQ         $0x02, R9
@@ -2509,43 +4018,43 @@ whole130:
 	VMOVUPS      128(DX), Z2
 	VMOVUPS      192(DX), Z3
 	CMPQ         R10, $0x01
-	JLE          done133
+	JLE          done282
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
 	VMOVUPS      192(DX), Z7
 	CMPQ         R10, $0x02
-	JLE          done133
+	JLE          done282
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
 	VMOVUPS      192(DX), Z11
 	CMPQ         R10, $0x03
-	JLE          done133
+	JLE          done282
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS      128(DX), Z14
 	VMOVUPS      192(DX), Z15
 	CMPQ         R10, $0x04
-	JLE          done133
+	JLE          done282
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z16
 	VMOVUPS      64(DX), Z17
 	VMOVUPS      128(DX), Z18
 	VMOVUPS      192(DX), Z19
 	CMPQ         R10, $0x05
-	JLE          done133
+	JLE          done282
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z20
 	VMOVUPS      64(DX), Z21
 	VMOVUPS      128(DX), Z22
 	VMOVUPS      192(DX), Z23
 
-done133:
-started132:
+done282:
+started281:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -2555,21 +4064,21 @@ started132:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous134
+	JEQ  contiguous283
 	MOVQ $0x00000058, R12
-	JMP  chosen135
+	JMP  chosen284
 
-contiguous134:
+contiguous283:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen135:
+chosen284:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done137
+	JGE  done286
 
-loop136:
+loop285:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -2721,14 +4230,14 @@ loop136:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop136
+	JLT          loop285
 
-done137:
+done286:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done139
+	JGE  done288
 
-loop138:
+loop287:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -2769,9 +4278,9 @@ loop138:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop138
+	JLT          loop287
 
-done139:
+done288:
 	MOVQ    c_base+0(FP), DX
 	MOVQ    cStride+24(FP), R9
 	SHLQ    $0x02, R9
@@ -2783,52 +4292,52 @@ done139:
 	VMOVUPS Z2, 128(DX)
 	VMOVUPS Z3, 192(DX)
 	CMPQ    R10, $0x01
-	JLE     done140
+	JLE     done289
 	ADDQ    R9, DX
 	VMOVUPS Z4, (DX)
 	VMOVUPS Z5, 64(DX)
 	VMOVUPS Z6, 128(DX)
 	VMOVUPS Z7, 192(DX)
 	CMPQ    R10, $0x02
-	JLE     done140
+	JLE     done289
 	ADDQ    R9, DX
 	VMOVUPS Z8, (DX)
 	VMOVUPS Z9, 64(DX)
 	VMOVUPS Z10, 128(DX)
 	VMOVUPS Z11, 192(DX)
 	CMPQ    R10, $0x03
-	JLE     done140
+	JLE     done289
 	ADDQ    R9, DX
 	VMOVUPS Z12, (DX)
 	VMOVUPS Z13, 64(DX)
 	VMOVUPS Z14, 128(DX)
 	VMOVUPS Z15, 192(DX)
 	CMPQ    R10, $0x04
-	JLE     done140
+	JLE     done289
 	ADDQ    R9, DX
 	VMOVUPS Z16, (DX)
 	VMOVUPS Z17, 64(DX)
 	VMOVUPS Z18, 128(DX)
 	VMOVUPS Z19, 192(DX)
 	CMPQ    R10, $0x05
-	JLE     done140
+	JLE     done289
 	ADDQ    R9, DX
 	VMOVUPS Z20, (DX)
 	VMOVUPS Z21, 64(DX)
 	VMOVUPS Z22, 128(DX)
 	VMOVUPS Z23, 192(DX)
 
-done140:
+done289:
 	ADDQ $0x00000040, (SP)
-	JMP  whole130
+	JMP  whole279
 
-narrow131:
+narrow280:
 	MOVQ         cols+136(FP), DX
 	SUBQ         (SP), DX
 	TESTQ        DX, DX
-	JEQ          done141
+	JEQ          done290
 	CMPQ         DX, $0x00000010
-	JGT          wider143
+	JGT          wider292
 	SUBQ         $0x00000000, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -2839,7 +4348,7 @@ narrow131:
 	VBROADCASTSS bits00000000<>+0(SB), Z5
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started144
+	JEQ          started293
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -2852,28 +4361,28 @@ narrow131:
 	LEAQ         (DX)(R11*4), DX
 	VMOVUPS.Z    (DX), K1, Z0
 	CMPQ         R10, $0x01
-	JLE          done145
+	JLE          done294
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z1
 	CMPQ         R10, $0x02
-	JLE          done145
+	JLE          done294
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z2
 	CMPQ         R10, $0x03
-	JLE          done145
+	JLE          done294
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z3
 	CMPQ         R10, $0x04
-	JLE          done145
+	JLE          done294
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z4
 	CMPQ         R10, $0x05
-	JLE          done145
+	JLE          done294
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z5
 
-done145:
-started144:
+done294:
+started293:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -2883,21 +4392,21 @@ started144:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous146
+	JEQ  contiguous295
 	MOVQ $0x00000058, R12
-	JMP  chosen147
+	JMP  chosen296
 
-contiguous146:
+contiguous295:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen147:
+chosen296:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done149
+	JGE  done298
 
-loop148:
+loop297:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z6
@@ -2965,14 +4474,14 @@ loop148:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop148
+	JLT          loop297
 
-done149:
+done298:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done151
+	JGE  done300
 
-loop150:
+loop299:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z6
@@ -2992,9 +4501,9 @@ loop150:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop150
+	JLT          loop299
 
-done151:
+done300:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -3007,32 +4516,32 @@ done151:
 	LEAQ    (AX)(BX*4), AX
 	VMOVUPS Z0, K1, (AX)
 	CMPQ    DX, $0x01
-	JLE     done152
+	JLE     done301
 	ADDQ    CX, AX
 	VMOVUPS Z1, K1, (AX)
 	CMPQ    DX, $0x02
-	JLE     done152
+	JLE     done301
 	ADDQ    CX, AX
 	VMOVUPS Z2, K1, (AX)
 	CMPQ    DX, $0x03
-	JLE     done152
+	JLE     done301
 	ADDQ    CX, AX
 	VMOVUPS Z3, K1, (AX)
 	CMPQ    DX, $0x04
-	JLE     done152
+	JLE     done301
 	ADDQ    CX, AX
 	VMOVUPS Z4, K1, (AX)
 	CMPQ    DX, $0x05
-	JLE     done152
+	JLE     done301
 	ADDQ    CX, AX
 	VMOVUPS Z5, K1, (AX)
 
-done152:
-	JMP done142
+done301:
+	JMP done291
 
-wider143:
+wider292:
 	CMPQ         DX, $0x00000020
-	JGT          wider153
+	JGT          wider302
 	SUBQ         $0x00000010, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -3049,7 +4558,7 @@ wider143:
 	VBROADCASTSS bits00000000<>+0(SB), Z11
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started154
+	JEQ          started303
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -3063,33 +4572,33 @@ wider143:
 	VMOVUPS      (DX), Z0
 	VMOVUPS.Z    64(DX), K1, Z1
 	CMPQ         R10, $0x01
-	JLE          done155
+	JLE          done304
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z2
 	VMOVUPS.Z    64(DX), K1, Z3
 	CMPQ         R10, $0x02
-	JLE          done155
+	JLE          done304
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS.Z    64(DX), K1, Z5
 	CMPQ         R10, $0x03
-	JLE          done155
+	JLE          done304
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z6
 	VMOVUPS.Z    64(DX), K1, Z7
 	CMPQ         R10, $0x04
-	JLE          done155
+	JLE          done304
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS.Z    64(DX), K1, Z9
 	CMPQ         R10, $0x05
-	JLE          done155
+	JLE          done304
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z10
 	VMOVUPS.Z    64(DX), K1, Z11
 
-done155:
-started154:
+done304:
+started303:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -3099,21 +4608,21 @@ started154:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous156
+	JEQ  contiguous305
 	MOVQ $0x00000058, R12
-	JMP  chosen157
+	JMP  chosen306
 
-contiguous156:
+contiguous305:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen157:
+chosen306:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done159
+	JGE  done308
 
-loop158:
+loop307:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z12
@@ -3209,14 +4718,14 @@ loop158:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop158
+	JLT          loop307
 
-done159:
+done308:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done161
+	JGE  done310
 
-loop160:
+loop309:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z12
@@ -3243,9 +4752,9 @@ loop160:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop160
+	JLT          loop309
 
-done161:
+done310:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -3259,37 +4768,37 @@ done161:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K1, 64(AX)
 	CMPQ    DX, $0x01
-	JLE     done162
+	JLE     done311
 	ADDQ    CX, AX
 	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K1, 64(AX)
 	CMPQ    DX, $0x02
-	JLE     done162
+	JLE     done311
 	ADDQ    CX, AX
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K1, 64(AX)
 	CMPQ    DX, $0x03
-	JLE     done162
+	JLE     done311
 	ADDQ    CX, AX
 	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, K1, 64(AX)
 	CMPQ    DX, $0x04
-	JLE     done162
+	JLE     done311
 	ADDQ    CX, AX
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, K1, 64(AX)
 	CMPQ    DX, $0x05
-	JLE     done162
+	JLE     done311
 	ADDQ    CX, AX
 	VMOVUPS Z10, (AX)
 	VMOVUPS Z11, K1, 64(AX)
 
-done162:
-	JMP done142
+done311:
+	JMP done291
 
-wider153:
+wider302:
 	CMPQ         DX, $0x00000030
-	JGT          wider163
+	JGT          wider312
 	SUBQ         $0x00000020, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -3312,7 +4821,7 @@ wider153:
 	VBROADCASTSS bits00000000<>+0(SB), Z17
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started164
+	JEQ          started313
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -3327,38 +4836,38 @@ wider153:
 	VMOVUPS      64(DX), Z1
 	VMOVUPS.Z    128(DX), K1, Z2
 	CMPQ         R10, $0x01
-	JLE          done165
+	JLE          done314
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
 	VMOVUPS.Z    128(DX), K1, Z5
 	CMPQ         R10, $0x02
-	JLE          done165
+	JLE          done314
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS.Z    128(DX), K1, Z8
 	CMPQ         R10, $0x03
-	JLE          done165
+	JLE          done314
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z9
 	VMOVUPS      64(DX), Z10
 	VMOVUPS.Z    128(DX), K1, Z11
 	CMPQ         R10, $0x04
-	JLE          done165
+	JLE          done314
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS.Z    128(DX), K1, Z14
 	CMPQ         R10, $0x05
-	JLE          done165
+	JLE          done314
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z15
 	VMOVUPS      64(DX), Z16
 	VMOVUPS.Z    128(DX), K1, Z17
 
-done165:
-started164:
+done314:
+started313:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -3368,21 +4877,21 @@ started164:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous166
+	JEQ  contiguous315
 	MOVQ $0x00000058, R12
-	JMP  chosen167
+	JMP  chosen316
 
-contiguous166:
+contiguous315:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen167:
+chosen316:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done169
+	JGE  done318
 
-loop168:
+loop317:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z18
@@ -3506,14 +5015,14 @@ loop168:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop168
+	JLT          loop317
 
-done169:
+done318:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done171
+	JGE  done320
 
-loop170:
+loop319:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z18
@@ -3547,9 +5056,9 @@ loop170:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop170
+	JLT          loop319
 
-done171:
+done320:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -3564,42 +5073,42 @@ done171:
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, K1, 128(AX)
 	CMPQ    DX, $0x01
-	JLE     done172
+	JLE     done321
 	ADDQ    CX, AX
 	VMOVUPS Z3, (AX)
 	VMOVUPS Z4, 64(AX)
 	VMOVUPS Z5, K1, 128(AX)
 	CMPQ    DX, $0x02
-	JLE     done172
+	JLE     done321
 	ADDQ    CX, AX
 	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, 64(AX)
 	VMOVUPS Z8, K1, 128(AX)
 	CMPQ    DX, $0x03
-	JLE     done172
+	JLE     done321
 	ADDQ    CX, AX
 	VMOVUPS Z9, (AX)
 	VMOVUPS Z10, 64(AX)
 	VMOVUPS Z11, K1, 128(AX)
 	CMPQ    DX, $0x04
-	JLE     done172
+	JLE     done321
 	ADDQ    CX, AX
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, K1, 128(AX)
 	CMPQ    DX, $0x05
-	JLE     done172
+	JLE     done321
 	ADDQ    CX, AX
 	VMOVUPS Z15, (AX)
 	VMOVUPS Z16, 64(AX)
 	VMOVUPS Z17, K1, 128(AX)
 
-done172:
-	JMP done142
+done321:
+	JMP done291
 
-wider163:
+wider312:
 	CMPQ         DX, $0x00000040
-	JGT          wider173
+	JGT          wider322
 	SUBQ         $0x00000030, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -3628,7 +5137,7 @@ wider163:
 	VBROADCASTSS bits00000000<>+0(SB), Z23
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started174
+	JEQ          started323
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -3644,43 +5153,43 @@ wider163:
 	VMOVUPS      128(DX), Z2
 	VMOVUPS.Z    192(DX), K1, Z3
 	CMPQ         R10, $0x01
-	JLE          done175
+	JLE          done324
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
 	VMOVUPS.Z    192(DX), K1, Z7
 	CMPQ         R10, $0x02
-	JLE          done175
+	JLE          done324
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
 	VMOVUPS.Z    192(DX), K1, Z11
 	CMPQ         R10, $0x03
-	JLE          done175
+	JLE          done324
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS      128(DX), Z14
 	VMOVUPS.Z    192(DX), K1, Z15
 	CMPQ         R10, $0x04
-	JLE          done175
+	JLE          done324
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z16
 	VMOVUPS      64(DX), Z17
 	VMOVUPS      128(DX), Z18
 	VMOVUPS.Z    192(DX), K1, Z19
 	CMPQ         R10, $0x05
-	JLE          done175
+	JLE          done324
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z20
 	VMOVUPS      64(DX), Z21
 	VMOVUPS      128(DX), Z22
 	VMOVUPS.Z    192(DX), K1, Z23
 
-done175:
-started174:
+done324:
+started323:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -3690,21 +5199,21 @@ started174:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous176
+	JEQ  contiguous325
 	MOVQ $0x00000058, R12
-	JMP  chosen177
+	JMP  chosen326
 
-contiguous176:
+contiguous325:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen177:
+chosen326:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done179
+	JGE  done328
 
-loop178:
+loop327:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -3856,14 +5365,14 @@ loop178:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop178
+	JLT          loop327
 
-done179:
+done328:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done181
+	JGE  done330
 
-loop180:
+loop329:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -3904,9 +5413,9 @@ loop180:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop180
+	JLT          loop329
 
-done181:
+done330:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -3922,119 +5431,602 @@ done181:
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, K1, 192(AX)
 	CMPQ    DX, $0x01
-	JLE     done182
+	JLE     done331
 	ADDQ    CX, AX
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, 64(AX)
 	VMOVUPS Z6, 128(AX)
 	VMOVUPS Z7, K1, 192(AX)
 	CMPQ    DX, $0x02
-	JLE     done182
+	JLE     done331
 	ADDQ    CX, AX
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, 64(AX)
 	VMOVUPS Z10, 128(AX)
 	VMOVUPS Z11, K1, 192(AX)
 	CMPQ    DX, $0x03
-	JLE     done182
+	JLE     done331
 	ADDQ    CX, AX
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS Z15, K1, 192(AX)
 	CMPQ    DX, $0x04
-	JLE     done182
+	JLE     done331
 	ADDQ    CX, AX
 	VMOVUPS Z16, (AX)
 	VMOVUPS Z17, 64(AX)
 	VMOVUPS Z18, 128(AX)
 	VMOVUPS Z19, K1, 192(AX)
 	CMPQ    DX, $0x05
-	JLE     done182
+	JLE     done331
 	ADDQ    CX, AX
 	VMOVUPS Z20, (AX)
 	VMOVUPS Z21, 64(AX)
 	VMOVUPS Z22, 128(AX)
 	VMOVUPS Z23, K1, 192(AX)
 
-done182:
-	JMP done142
+done331:
+	JMP done291
 
-wider173:
-done142:
-done141:
+wider322:
+done291:
+done290:
 	VZEROUPPER
 	RET
 
 DATA bits00000000<>+0(SB)/4, $0x00000000
 GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
 
-// func packAVX512(panel []float32, b []float32, bStride int, cols int, depth int)
-// Requires: AVX, AVX512F, BMI2
-TEXT ·packAVX512(SB), NOSPLIT, $0-72
-	MOVQ  panel_base+0(FP), AX
-	MOVQ  b_base+24(FP), CX
-	MOVQ  bStride+48(FP), DX
-	SHLQ  $0x02, DX
-	MOVQ  depth+64(FP), BX
-	XORQ  SI, SI
-	MOVQ  cols+56(FP), DI
-	CMPQ  DI, $0x00000010
-	JGT   wider184
-	SUBQ  $0x00000000, DI
-	MOVQ  $-1, R8
-	BZHIQ DI, R8, R8
-	KMOVW R8, K1
-	CMPQ  SI, BX
-	JGE   done186
+// func skipRowsAVX512(c []float32, cStride int, start []float32, startStride int, a []float32, aRow int, aCol int, nonZero []uint64, panel []float32, width int, cols int)
+// Requires: AVX, AVX512F, BMI, BMI2, MMX+
+TEXT ·skipRowsAVX512(SB), NOSPLIT, $0-168
+	MOVQ  c_base+0(FP), AX
+	MOVQ  start_base+32(FP), CX
+	MOVQ  a_base+64(FP), DX
+	MOVQ  aCol+96(FP), BX
+	SHLQ  $0x02, BX
+	MOVQ  nonZero_base+104(FP), SI
+	MOVQ  panel_base+128(FP), DI
+	MOVQ  width+152(FP), R8
+	SHLQ  $0x02, R8
+	MOVQ  startStride+56(FP), R9
+	SHLQ  $0x02, R9
+	MOVQ  cols+160(FP), R10
+	CMPQ  R10, $0x00000010
+	JGT   wider333
+	SUBQ  $0x00000000, R10
+	MOVQ  $-1, R11
+	BZHIQ R10, R11, R11
+	KMOVW R11, K1
+	XORQ  R11, R11
+	MOVQ  nonZero_len+112(FP), R12
+	CMPQ  R11, R12
+	JGE   done335
 
-loop185:
+loop334:
+	VMOVUPS.Z  (CX), K1, Z0
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done337
+
+next336:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Z1
+	VFMADD231PS  (R15), Z1, Z0
+	BLSRQ        R13, R13
+	JNE          next336
+
+done337:
+	CMPQ    R10, $0x10
+	JLT     partial338
+	VMOVUPS Z0, (AX)
+	JMP     done339
+
+partial338:
+	VMOVUPS Z0, K1, (AX)
+
+done339:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop334
+
+done335:
+	JMP done332
+
+wider333:
+	CMPQ  R10, $0x00000020
+	JGT   wider340
+	SUBQ  $0x00000010, R10
+	MOVQ  $-1, R11
+	BZHIQ R10, R11, R11
+	KMOVW R11, K1
+	XORQ  R11, R11
+	MOVQ  nonZero_len+112(FP), R12
+	CMPQ  R11, R12
+	JGE   done342
+
+loop341:
+	VMOVUPS    (CX), Z0
+	VMOVUPS.Z  64(CX), K1, Z1
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done344
+
+next343:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Z2
+	VFMADD231PS  (R15), Z2, Z0
+	VFMADD231PS  64(R15), Z2, Z1
+	BLSRQ        R13, R13
+	JNE          next343
+
+done344:
+	VMOVUPS Z0, (AX)
+	CMPQ    R10, $0x10
+	JLT     partial345
+	VMOVUPS Z1, 64(AX)
+	JMP     done346
+
+partial345:
+	VMOVUPS Z1, K1, 64(AX)
+
+done346:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop341
+
+done342:
+	JMP done332
+
+wider340:
+	CMPQ  R10, $0x00000030
+	JGT   wider347
+	SUBQ  $0x00000020, R10
+	MOVQ  $-1, R11
+	BZHIQ R10, R11, R11
+	KMOVW R11, K1
+	XORQ  R11, R11
+	MOVQ  nonZero_len+112(FP), R12
+	CMPQ  R11, R12
+	JGE   done349
+
+loop348:
+	VMOVUPS    (CX), Z0
+	VMOVUPS    64(CX), Z1
+	VMOVUPS.Z  128(CX), K1, Z2
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done351
+
+next350:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Z3
+	VFMADD231PS  (R15), Z3, Z0
+	VFMADD231PS  64(R15), Z3, Z1
+	VFMADD231PS  128(R15), Z3, Z2
+	BLSRQ        R13, R13
+	JNE          next350
+
+done351:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	CMPQ    R10, $0x10
+	JLT     partial352
+	VMOVUPS Z2, 128(AX)
+	JMP     done353
+
+partial352:
+	VMOVUPS Z2, K1, 128(AX)
+
+done353:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop348
+
+done349:
+	JMP done332
+
+wider347:
+	CMPQ  R10, $0x00000040
+	JGT   wider354
+	SUBQ  $0x00000030, R10
+	MOVQ  $-1, R11
+	BZHIQ R10, R11, R11
+	KMOVW R11, K1
+	XORQ  R11, R11
+	MOVQ  nonZero_len+112(FP), R12
+	CMPQ  R11, R12
+	JGE   done356
+
+loop355:
+	VMOVUPS    (CX), Z0
+	VMOVUPS    64(CX), Z1
+	VMOVUPS    128(CX), Z2
+	VMOVUPS.Z  192(CX), K1, Z3
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done358
+
+next357:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Z4
+	VFMADD231PS  (R15), Z4, Z0
+	VFMADD231PS  64(R15), Z4, Z1
+	VFMADD231PS  128(R15), Z4, Z2
+	VFMADD231PS  192(R15), Z4, Z3
+	BLSRQ        R13, R13
+	JNE          next357
+
+done358:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	CMPQ    R10, $0x10
+	JLT     partial359
+	VMOVUPS Z3, 192(AX)
+	JMP     done360
+
+partial359:
+	VMOVUPS Z3, K1, 192(AX)
+
+done360:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop355
+
+done356:
+	JMP done332
+
+wider354:
+	CMPQ  R10, $0x00000050
+	JGT   wider361
+	SUBQ  $0x00000040, R10
+	MOVQ  $-1, R11
+	BZHIQ R10, R11, R11
+	KMOVW R11, K1
+	XORQ  R11, R11
+	MOVQ  nonZero_len+112(FP), R12
+	CMPQ  R11, R12
+	JGE   done363
+
+loop362:
+	VMOVUPS    (CX), Z0
+	VMOVUPS    64(CX), Z1
+	VMOVUPS    128(CX), Z2
+	VMOVUPS    192(CX), Z3
+	VMOVUPS.Z  256(CX), K1, Z4
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done365
+
+next364:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Z5
+	VFMADD231PS  (R15), Z5, Z0
+	VFMADD231PS  64(R15), Z5, Z1
+	VFMADD231PS  128(R15), Z5, Z2
+	VFMADD231PS  192(R15), Z5, Z3
+	VFMADD231PS  256(R15), Z5, Z4
+	BLSRQ        R13, R13
+	JNE          next364
+
+done365:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	CMPQ    R10, $0x10
+	JLT     partial366
+	VMOVUPS Z4, 256(AX)
+	JMP     done367
+
+partial366:
+	VMOVUPS Z4, K1, 256(AX)
+
+done367:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop362
+
+done363:
+	JMP done332
+
+wider361:
+	CMPQ  R10, $0x00000060
+	JGT   wider368
+	SUBQ  $0x00000050, R10
+	MOVQ  $-1, R11
+	BZHIQ R10, R11, R11
+	KMOVW R11, K1
+	XORQ  R11, R11
+	MOVQ  nonZero_len+112(FP), R12
+	CMPQ  R11, R12
+	JGE   done370
+
+loop369:
+	VMOVUPS    (CX), Z0
+	VMOVUPS    64(CX), Z1
+	VMOVUPS    128(CX), Z2
+	VMOVUPS    192(CX), Z3
+	VMOVUPS    256(CX), Z4
+	VMOVUPS.Z  320(CX), K1, Z5
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done372
+
+next371:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Z6
+	VFMADD231PS  (R15), Z6, Z0
+	VFMADD231PS  64(R15), Z6, Z1
+	VFMADD231PS  128(R15), Z6, Z2
+	VFMADD231PS  192(R15), Z6, Z3
+	VFMADD231PS  256(R15), Z6, Z4
+	VFMADD231PS  320(R15), Z6, Z5
+	BLSRQ        R13, R13
+	JNE          next371
+
+done372:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	CMPQ    R10, $0x10
+	JLT     partial373
+	VMOVUPS Z5, 320(AX)
+	JMP     done374
+
+partial373:
+	VMOVUPS Z5, K1, 320(AX)
+
+done374:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop369
+
+done370:
+	JMP done332
+
+wider368:
+	CMPQ  R10, $0x00000070
+	JGT   wider375
+	SUBQ  $0x00000060, R10
+	MOVQ  $-1, R11
+	BZHIQ R10, R11, R11
+	KMOVW R11, K1
+	XORQ  R11, R11
+	MOVQ  nonZero_len+112(FP), R12
+	CMPQ  R11, R12
+	JGE   done377
+
+loop376:
+	VMOVUPS    (CX), Z0
+	VMOVUPS    64(CX), Z1
+	VMOVUPS    128(CX), Z2
+	VMOVUPS    192(CX), Z3
+	VMOVUPS    256(CX), Z4
+	VMOVUPS    320(CX), Z5
+	VMOVUPS.Z  384(CX), K1, Z6
+	ADDQ       R9, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	MOVQ       (SI)(R11*8), R13
+	TESTQ      R13, R13
+	JEQ        done379
+
+next378:
+	TZCNTQ       R13, R14
+	MOVQ         R14, R15
+	IMULQ        BX, R14
+	IMULQ        R8, R15
+	ADDQ         DI, R15
+	VBROADCASTSS (DX)(R14*1), Z7
+	VFMADD231PS  (R15), Z7, Z0
+	VFMADD231PS  64(R15), Z7, Z1
+	VFMADD231PS  128(R15), Z7, Z2
+	VFMADD231PS  192(R15), Z7, Z3
+	VFMADD231PS  256(R15), Z7, Z4
+	VFMADD231PS  320(R15), Z7, Z5
+	VFMADD231PS  384(R15), Z7, Z6
+	BLSRQ        R13, R13
+	JNE          next378
+
+done379:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	CMPQ    R10, $0x10
+	JLT     partial380
+	VMOVUPS Z6, 384(AX)
+	JMP     done381
+
+partial380:
+	VMOVUPS Z6, K1, 384(AX)
+
+done381:
+	MOVQ cStride+24(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, AX
+	MOVQ aRow+88(FP), R13
+	SHLQ $0x02, R13
+	ADDQ R13, DX
+	ADDQ $0x00000001, R11
+	CMPQ R11, R12
+	JLT  loop376
+
+done377:
+	JMP done332
+
+wider375:
+done332:
+	VZEROUPPER
+	RET
+
+// func packAVX512(panel []float32, width int, b []float32, bStride int, cols int, depth int)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·packAVX512(SB), NOSPLIT, $0-80
+	MOVQ  panel_base+0(FP), AX
+	MOVQ  b_base+32(FP), CX
+	MOVQ  bStride+56(FP), DX
+	SHLQ  $0x02, DX
+	MOVQ  depth+72(FP), BX
+	XORQ  SI, SI
+	MOVQ  width+24(FP), DI
+	SHLQ  $0x02, DI
+	MOVQ  cols+64(FP), R8
+	CMPQ  R8, $0x00000010
+	JGT   wider383
+	SUBQ  $0x00000000, R8
+	MOVQ  $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVW R9, K1
+	CMPQ  SI, BX
+	JGE   done385
+
+loop384:
 	VMOVUPS.Z (CX), K1, Z0
 	VMOVUPS   Z0, (AX)
 	ADDQ      DX, CX
-	ADDQ      $0x00000100, AX
+	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop185
+	JLT       loop384
 
-done186:
-	JMP done183
+done385:
+	JMP done382
 
-wider184:
-	CMPQ  DI, $0x00000020
-	JGT   wider187
-	SUBQ  $0x00000010, DI
-	MOVQ  $-1, R8
-	BZHIQ DI, R8, R8
-	KMOVW R8, K1
+wider383:
+	CMPQ  R8, $0x00000020
+	JGT   wider386
+	SUBQ  $0x00000010, R8
+	MOVQ  $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done189
+	JGE   done388
 
-loop188:
+loop387:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS.Z 64(CX), K1, Z0
 	VMOVUPS   Z0, 64(AX)
 	ADDQ      DX, CX
-	ADDQ      $0x00000100, AX
+	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop188
+	JLT       loop387
 
-done189:
-	JMP done183
+done388:
+	JMP done382
 
-wider187:
-	CMPQ  DI, $0x00000030
-	JGT   wider190
-	SUBQ  $0x00000020, DI
-	MOVQ  $-1, R8
-	BZHIQ DI, R8, R8
-	KMOVW R8, K1
+wider386:
+	CMPQ  R8, $0x00000030
+	JGT   wider389
+	SUBQ  $0x00000020, R8
+	MOVQ  $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done192
+	JGE   done391
 
-loop191:
+loop390:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -4042,25 +6034,25 @@ loop191:
 	VMOVUPS.Z 128(CX), K1, Z0
 	VMOVUPS   Z0, 128(AX)
 	ADDQ      DX, CX
-	ADDQ      $0x00000100, AX
+	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop191
+	JLT       loop390
 
-done192:
-	JMP done183
+done391:
+	JMP done382
 
-wider190:
-	CMPQ  DI, $0x00000040
-	JGT   wider193
-	SUBQ  $0x00000030, DI
-	MOVQ  $-1, R8
-	BZHIQ DI, R8, R8
-	KMOVW R8, K1
+wider389:
+	CMPQ  R8, $0x00000040
+	JGT   wider392
+	SUBQ  $0x00000030, R8
+	MOVQ  $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done195
+	JGE   done394
 
-loop194:
+loop393:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -4070,16 +6062,112 @@ loop194:
 	VMOVUPS.Z 192(CX), K1, Z0
 	VMOVUPS   Z0, 192(AX)
 	ADDQ      DX, CX
-	ADDQ      $0x00000100, AX
+	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop194
+	JLT       loop393
 
-done195:
-	JMP done183
+done394:
+	JMP done382
 
-wider193:
-done183:
+wider392:
+	CMPQ  R8, $0x00000050
+	JGT   wider395
+	SUBQ  $0x00000040, R8
+	MOVQ  $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVW R9, K1
+	CMPQ  SI, BX
+	JGE   done397
+
+loop396:
+	VMOVUPS   (CX), Z0
+	VMOVUPS   Z0, (AX)
+	VMOVUPS   64(CX), Z0
+	VMOVUPS   Z0, 64(AX)
+	VMOVUPS   128(CX), Z0
+	VMOVUPS   Z0, 128(AX)
+	VMOVUPS   192(CX), Z0
+	VMOVUPS   Z0, 192(AX)
+	VMOVUPS.Z 256(CX), K1, Z0
+	VMOVUPS   Z0, 256(AX)
+	ADDQ      DX, CX
+	ADDQ      DI, AX
+	ADDQ      $0x00000001, SI
+	CMPQ      SI, BX
+	JLT       loop396
+
+done397:
+	JMP done382
+
+wider395:
+	CMPQ  R8, $0x00000060
+	JGT   wider398
+	SUBQ  $0x00000050, R8
+	MOVQ  $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVW R9, K1
+	CMPQ  SI, BX
+	JGE   done400
+
+loop399:
+	VMOVUPS   (CX), Z0
+	VMOVUPS   Z0, (AX)
+	VMOVUPS   64(CX), Z0
+	VMOVUPS   Z0, 64(AX)
+	VMOVUPS   128(CX), Z0
+	VMOVUPS   Z0, 128(AX)
+	VMOVUPS   192(CX), Z0
+	VMOVUPS   Z0, 192(AX)
+	VMOVUPS   256(CX), Z0
+	VMOVUPS   Z0, 256(AX)
+	VMOVUPS.Z 320(CX), K1, Z0
+	VMOVUPS   Z0, 320(AX)
+	ADDQ      DX, CX
+	ADDQ      DI, AX
+	ADDQ      $0x00000001, SI
+	CMPQ      SI, BX
+	JLT       loop399
+
+done400:
+	JMP done382
+
+wider398:
+	CMPQ  R8, $0x00000070
+	JGT   wider401
+	SUBQ  $0x00000060, R8
+	MOVQ  $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVW R9, K1
+	CMPQ  SI, BX
+	JGE   done403
+
+loop402:
+	VMOVUPS   (CX), Z0
+	VMOVUPS   Z0, (AX)
+	VMOVUPS   64(CX), Z0
+	VMOVUPS   Z0, 64(AX)
+	VMOVUPS   128(CX), Z0
+	VMOVUPS   Z0, 128(AX)
+	VMOVUPS   192(CX), Z0
+	VMOVUPS   Z0, 192(AX)
+	VMOVUPS   256(CX), Z0
+	VMOVUPS   Z0, 256(AX)
+	VMOVUPS   320(CX), Z0
+	VMOVUPS   Z0, 320(AX)
+	VMOVUPS.Z 384(CX), K1, Z0
+	VMOVUPS   Z0, 384(AX)
+	ADDQ      DX, CX
+	ADDQ      DI, AX
+	ADDQ      $0x00000001, SI
+	CMPQ      SI, BX
+	JLT       loop402
+
+done403:
+	JMP done382
+
+wider401:
+done382:
 	VZEROUPPER
 	RET
 
@@ -4096,326 +6184,374 @@ TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-176
 	SHLQ  $0x02, R8
 	MOVQ  cols+168(FP), R9
 	CMPQ  R9, $0x00000010
-	JGT   wider197
+	JGT   wider405
 	SUBQ  $0x00000000, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done199
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done407
 
-loop198:
+loop406:
 	VMOVUPS.Z (CX), K1, Z0
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done201
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done409
 
-loop200:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z1
-	VMOVUPS.Z    (R12), K1, Z2
+loop408:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z1
+	VMOVUPS.Z    (R13), K1, Z2
 	VFMADD231PS  Z2, Z1, Z0
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop200
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop408
 
-done201:
+done409:
+	CMPQ    R9, $0x10
+	JLT     partial410
+	VMOVUPS Z0, (AX)
+	JMP     done411
+
+partial410:
 	VMOVUPS Z0, K1, (AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop198
 
-done199:
-	JMP done196
+done411:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop406
 
-wider197:
+done407:
+	JMP done404
+
+wider405:
 	CMPQ  R9, $0x00000020
-	JGT   wider202
+	JGT   wider412
 	SUBQ  $0x00000010, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done204
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done414
 
-loop203:
+loop413:
 	VMOVUPS   (CX), Z0
 	VMOVUPS.Z 64(CX), K1, Z1
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done206
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done416
 
-loop205:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z2
-	VFMADD231PS  (R12), Z2, Z0
-	VMOVUPS.Z    64(R12), K1, Z3
+loop415:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z2
+	VFMADD231PS  (R13), Z2, Z0
+	VMOVUPS.Z    64(R13), K1, Z3
 	VFMADD231PS  Z3, Z2, Z1
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop205
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop415
 
-done206:
+done416:
 	VMOVUPS Z0, (AX)
+	CMPQ    R9, $0x10
+	JLT     partial417
+	VMOVUPS Z1, 64(AX)
+	JMP     done418
+
+partial417:
 	VMOVUPS Z1, K1, 64(AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop203
 
-done204:
-	JMP done196
+done418:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop413
 
-wider202:
+done414:
+	JMP done404
+
+wider412:
 	CMPQ  R9, $0x00000030
-	JGT   wider207
+	JGT   wider419
 	SUBQ  $0x00000020, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done209
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done421
 
-loop208:
+loop420:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS.Z 128(CX), K1, Z2
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done211
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done423
 
-loop210:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z3
-	VFMADD231PS  (R12), Z3, Z0
-	VFMADD231PS  64(R12), Z3, Z1
-	VMOVUPS.Z    128(R12), K1, Z4
+loop422:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z3
+	VFMADD231PS  (R13), Z3, Z0
+	VFMADD231PS  64(R13), Z3, Z1
+	VMOVUPS.Z    128(R13), K1, Z4
 	VFMADD231PS  Z4, Z3, Z2
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop210
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop422
 
-done211:
+done423:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
+	CMPQ    R9, $0x10
+	JLT     partial424
+	VMOVUPS Z2, 128(AX)
+	JMP     done425
+
+partial424:
 	VMOVUPS Z2, K1, 128(AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop208
 
-done209:
-	JMP done196
+done425:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop420
 
-wider207:
+done421:
+	JMP done404
+
+wider419:
 	CMPQ  R9, $0x00000040
-	JGT   wider212
+	JGT   wider426
 	SUBQ  $0x00000030, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done214
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done428
 
-loop213:
+loop427:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
 	VMOVUPS.Z 192(CX), K1, Z3
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done216
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done430
 
-loop215:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z4
-	VFMADD231PS  (R12), Z4, Z0
-	VFMADD231PS  64(R12), Z4, Z1
-	VFMADD231PS  128(R12), Z4, Z2
-	VMOVUPS.Z    192(R12), K1, Z5
+loop429:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z4
+	VFMADD231PS  (R13), Z4, Z0
+	VFMADD231PS  64(R13), Z4, Z1
+	VFMADD231PS  128(R13), Z4, Z2
+	VMOVUPS.Z    192(R13), K1, Z5
 	VFMADD231PS  Z5, Z4, Z3
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop215
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop429
 
-done216:
+done430:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
+	CMPQ    R9, $0x10
+	JLT     partial431
+	VMOVUPS Z3, 192(AX)
+	JMP     done432
+
+partial431:
 	VMOVUPS Z3, K1, 192(AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop213
 
-done214:
-	JMP done196
+done432:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop427
 
-wider212:
+done428:
+	JMP done404
+
+wider426:
 	CMPQ  R9, $0x00000050
-	JGT   wider217
+	JGT   wider433
 	SUBQ  $0x00000040, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done219
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done435
 
-loop218:
+loop434:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
 	VMOVUPS   192(CX), Z3
 	VMOVUPS.Z 256(CX), K1, Z4
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done221
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done437
 
-loop220:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z5
-	VFMADD231PS  (R12), Z5, Z0
-	VFMADD231PS  64(R12), Z5, Z1
-	VFMADD231PS  128(R12), Z5, Z2
-	VFMADD231PS  192(R12), Z5, Z3
-	VMOVUPS.Z    256(R12), K1, Z6
+loop436:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z5
+	VFMADD231PS  (R13), Z5, Z0
+	VFMADD231PS  64(R13), Z5, Z1
+	VFMADD231PS  128(R13), Z5, Z2
+	VFMADD231PS  192(R13), Z5, Z3
+	VMOVUPS.Z    256(R13), K1, Z6
 	VFMADD231PS  Z6, Z5, Z4
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop220
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop436
 
-done221:
+done437:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
+	CMPQ    R9, $0x10
+	JLT     partial438
+	VMOVUPS Z4, 256(AX)
+	JMP     done439
+
+partial438:
 	VMOVUPS Z4, K1, 256(AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop218
 
-done219:
-	JMP done196
+done439:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop434
 
-wider217:
+done435:
+	JMP done404
+
+wider433:
 	CMPQ  R9, $0x00000060
-	JGT   wider222
+	JGT   wider440
 	SUBQ  $0x00000050, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done224
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done442
 
-loop223:
+loop441:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
 	VMOVUPS   192(CX), Z3
 	VMOVUPS   256(CX), Z4
 	VMOVUPS.Z 320(CX), K1, Z5
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done226
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done444
 
-loop225:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z6
-	VFMADD231PS  (R12), Z6, Z0
-	VFMADD231PS  64(R12), Z6, Z1
-	VFMADD231PS  128(R12), Z6, Z2
-	VFMADD231PS  192(R12), Z6, Z3
-	VFMADD231PS  256(R12), Z6, Z4
-	VMOVUPS.Z    320(R12), K1, Z7
+loop443:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z6
+	VFMADD231PS  (R13), Z6, Z0
+	VFMADD231PS  64(R13), Z6, Z1
+	VFMADD231PS  128(R13), Z6, Z2
+	VFMADD231PS  192(R13), Z6, Z3
+	VFMADD231PS  256(R13), Z6, Z4
+	VMOVUPS.Z    320(R13), K1, Z7
 	VFMADD231PS  Z7, Z6, Z5
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop225
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop443
 
-done226:
+done444:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	VMOVUPS Z4, 256(AX)
+	CMPQ    R9, $0x10
+	JLT     partial445
+	VMOVUPS Z5, 320(AX)
+	JMP     done446
+
+partial445:
 	VMOVUPS Z5, K1, 320(AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop223
 
-done224:
-	JMP done196
+done446:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop441
 
-wider222:
+done442:
+	JMP done404
+
+wider440:
 	CMPQ  R9, $0x00000070
-	JGT   wider227
+	JGT   wider447
 	SUBQ  $0x00000060, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done229
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done449
 
-loop228:
+loop448:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4423,61 +6559,69 @@ loop228:
 	VMOVUPS   256(CX), Z4
 	VMOVUPS   320(CX), Z5
 	VMOVUPS.Z 384(CX), K1, Z6
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done231
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done451
 
-loop230:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z7
-	VFMADD231PS  (R12), Z7, Z0
-	VFMADD231PS  64(R12), Z7, Z1
-	VFMADD231PS  128(R12), Z7, Z2
-	VFMADD231PS  192(R12), Z7, Z3
-	VFMADD231PS  256(R12), Z7, Z4
-	VFMADD231PS  320(R12), Z7, Z5
-	VMOVUPS.Z    384(R12), K1, Z8
+loop450:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z7
+	VFMADD231PS  (R13), Z7, Z0
+	VFMADD231PS  64(R13), Z7, Z1
+	VFMADD231PS  128(R13), Z7, Z2
+	VFMADD231PS  192(R13), Z7, Z3
+	VFMADD231PS  256(R13), Z7, Z4
+	VFMADD231PS  320(R13), Z7, Z5
+	VMOVUPS.Z    384(R13), K1, Z8
 	VFMADD231PS  Z8, Z7, Z6
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop230
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop450
 
-done231:
+done451:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	VMOVUPS Z4, 256(AX)
 	VMOVUPS Z5, 320(AX)
+	CMPQ    R9, $0x10
+	JLT     partial452
+	VMOVUPS Z6, 384(AX)
+	JMP     done453
+
+partial452:
 	VMOVUPS Z6, K1, 384(AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop228
 
-done229:
-	JMP done196
+done453:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop448
 
-wider227:
+done449:
+	JMP done404
+
+wider447:
 	CMPQ  R9, $0x00000080
-	JGT   wider232
+	JGT   wider454
 	SUBQ  $0x00000070, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done234
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done456
 
-loop233:
+loop455:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4486,29 +6630,29 @@ loop233:
 	VMOVUPS   320(CX), Z5
 	VMOVUPS   384(CX), Z6
 	VMOVUPS.Z 448(CX), K1, Z7
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done236
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done458
 
-loop235:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z8
-	VFMADD231PS  (R12), Z8, Z0
-	VFMADD231PS  64(R12), Z8, Z1
-	VFMADD231PS  128(R12), Z8, Z2
-	VFMADD231PS  192(R12), Z8, Z3
-	VFMADD231PS  256(R12), Z8, Z4
-	VFMADD231PS  320(R12), Z8, Z5
-	VFMADD231PS  384(R12), Z8, Z6
-	VMOVUPS.Z    448(R12), K1, Z9
+loop457:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z8
+	VFMADD231PS  (R13), Z8, Z0
+	VFMADD231PS  64(R13), Z8, Z1
+	VFMADD231PS  128(R13), Z8, Z2
+	VFMADD231PS  192(R13), Z8, Z3
+	VFMADD231PS  256(R13), Z8, Z4
+	VFMADD231PS  320(R13), Z8, Z5
+	VFMADD231PS  384(R13), Z8, Z6
+	VMOVUPS.Z    448(R13), K1, Z9
 	VFMADD231PS  Z9, Z8, Z7
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop235
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop457
 
-done236:
+done458:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4516,33 +6660,41 @@ done236:
 	VMOVUPS Z4, 256(AX)
 	VMOVUPS Z5, 320(AX)
 	VMOVUPS Z6, 384(AX)
+	CMPQ    R9, $0x10
+	JLT     partial459
+	VMOVUPS Z7, 448(AX)
+	JMP     done460
+
+partial459:
 	VMOVUPS Z7, K1, 448(AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop233
 
-done234:
-	JMP done196
+done460:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop455
 
-wider232:
+done456:
+	JMP done404
+
+wider454:
 	CMPQ  R9, $0x00000090
-	JGT   wider237
+	JGT   wider461
 	SUBQ  $0x00000080, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done239
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done463
 
-loop238:
+loop462:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4552,30 +6704,30 @@ loop238:
 	VMOVUPS   384(CX), Z6
 	VMOVUPS   448(CX), Z7
 	VMOVUPS.Z 512(CX), K1, Z8
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done241
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done465
 
-loop240:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z9
-	VFMADD231PS  (R12), Z9, Z0
-	VFMADD231PS  64(R12), Z9, Z1
-	VFMADD231PS  128(R12), Z9, Z2
-	VFMADD231PS  192(R12), Z9, Z3
-	VFMADD231PS  256(R12), Z9, Z4
-	VFMADD231PS  320(R12), Z9, Z5
-	VFMADD231PS  384(R12), Z9, Z6
-	VFMADD231PS  448(R12), Z9, Z7
-	VMOVUPS.Z    512(R12), K1, Z10
+loop464:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z9
+	VFMADD231PS  (R13), Z9, Z0
+	VFMADD231PS  64(R13), Z9, Z1
+	VFMADD231PS  128(R13), Z9, Z2
+	VFMADD231PS  192(R13), Z9, Z3
+	VFMADD231PS  256(R13), Z9, Z4
+	VFMADD231PS  320(R13), Z9, Z5
+	VFMADD231PS  384(R13), Z9, Z6
+	VFMADD231PS  448(R13), Z9, Z7
+	VMOVUPS.Z    512(R13), K1, Z10
 	VFMADD231PS  Z10, Z9, Z8
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop240
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop464
 
-done241:
+done465:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4584,33 +6736,41 @@ done241:
 	VMOVUPS Z5, 320(AX)
 	VMOVUPS Z6, 384(AX)
 	VMOVUPS Z7, 448(AX)
+	CMPQ    R9, $0x10
+	JLT     partial466
+	VMOVUPS Z8, 512(AX)
+	JMP     done467
+
+partial466:
 	VMOVUPS Z8, K1, 512(AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop238
 
-done239:
-	JMP done196
+done467:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop462
 
-wider237:
+done463:
+	JMP done404
+
+wider461:
 	CMPQ  R9, $0x000000a0
-	JGT   wider242
+	JGT   wider468
 	SUBQ  $0x00000090, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done244
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done470
 
-loop243:
+loop469:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4621,31 +6781,31 @@ loop243:
 	VMOVUPS   448(CX), Z7
 	VMOVUPS   512(CX), Z8
 	VMOVUPS.Z 576(CX), K1, Z9
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done246
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done472
 
-loop245:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z10
-	VFMADD231PS  (R12), Z10, Z0
-	VFMADD231PS  64(R12), Z10, Z1
-	VFMADD231PS  128(R12), Z10, Z2
-	VFMADD231PS  192(R12), Z10, Z3
-	VFMADD231PS  256(R12), Z10, Z4
-	VFMADD231PS  320(R12), Z10, Z5
-	VFMADD231PS  384(R12), Z10, Z6
-	VFMADD231PS  448(R12), Z10, Z7
-	VFMADD231PS  512(R12), Z10, Z8
-	VMOVUPS.Z    576(R12), K1, Z11
+loop471:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z10
+	VFMADD231PS  (R13), Z10, Z0
+	VFMADD231PS  64(R13), Z10, Z1
+	VFMADD231PS  128(R13), Z10, Z2
+	VFMADD231PS  192(R13), Z10, Z3
+	VFMADD231PS  256(R13), Z10, Z4
+	VFMADD231PS  320(R13), Z10, Z5
+	VFMADD231PS  384(R13), Z10, Z6
+	VFMADD231PS  448(R13), Z10, Z7
+	VFMADD231PS  512(R13), Z10, Z8
+	VMOVUPS.Z    576(R13), K1, Z11
 	VFMADD231PS  Z11, Z10, Z9
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop245
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop471
 
-done246:
+done472:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4655,33 +6815,41 @@ done246:
 	VMOVUPS Z6, 384(AX)
 	VMOVUPS Z7, 448(AX)
 	VMOVUPS Z8, 512(AX)
+	CMPQ    R9, $0x10
+	JLT     partial473
+	VMOVUPS Z9, 576(AX)
+	JMP     done474
+
+partial473:
 	VMOVUPS Z9, K1, 576(AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop243
 
-done244:
-	JMP done196
+done474:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop469
 
-wider242:
+done470:
+	JMP done404
+
+wider468:
 	CMPQ  R9, $0x000000b0
-	JGT   wider247
+	JGT   wider475
 	SUBQ  $0x000000a0, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done249
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done477
 
-loop248:
+loop476:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4693,32 +6861,32 @@ loop248:
 	VMOVUPS   512(CX), Z8
 	VMOVUPS   576(CX), Z9
 	VMOVUPS.Z 640(CX), K1, Z10
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done251
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done479
 
-loop250:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z11
-	VFMADD231PS  (R12), Z11, Z0
-	VFMADD231PS  64(R12), Z11, Z1
-	VFMADD231PS  128(R12), Z11, Z2
-	VFMADD231PS  192(R12), Z11, Z3
-	VFMADD231PS  256(R12), Z11, Z4
-	VFMADD231PS  320(R12), Z11, Z5
-	VFMADD231PS  384(R12), Z11, Z6
-	VFMADD231PS  448(R12), Z11, Z7
-	VFMADD231PS  512(R12), Z11, Z8
-	VFMADD231PS  576(R12), Z11, Z9
-	VMOVUPS.Z    640(R12), K1, Z12
+loop478:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z11
+	VFMADD231PS  (R13), Z11, Z0
+	VFMADD231PS  64(R13), Z11, Z1
+	VFMADD231PS  128(R13), Z11, Z2
+	VFMADD231PS  192(R13), Z11, Z3
+	VFMADD231PS  256(R13), Z11, Z4
+	VFMADD231PS  320(R13), Z11, Z5
+	VFMADD231PS  384(R13), Z11, Z6
+	VFMADD231PS  448(R13), Z11, Z7
+	VFMADD231PS  512(R13), Z11, Z8
+	VFMADD231PS  576(R13), Z11, Z9
+	VMOVUPS.Z    640(R13), K1, Z12
 	VFMADD231PS  Z12, Z11, Z10
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop250
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop478
 
-done251:
+done479:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4729,33 +6897,41 @@ done251:
 	VMOVUPS Z7, 448(AX)
 	VMOVUPS Z8, 512(AX)
 	VMOVUPS Z9, 576(AX)
+	CMPQ    R9, $0x10
+	JLT     partial480
+	VMOVUPS Z10, 640(AX)
+	JMP     done481
+
+partial480:
 	VMOVUPS Z10, K1, 640(AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop248
 
-done249:
-	JMP done196
+done481:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop476
 
-wider247:
+done477:
+	JMP done404
+
+wider475:
 	CMPQ  R9, $0x000000c0
-	JGT   wider252
+	JGT   wider482
 	SUBQ  $0x000000b0, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R9
-	MOVQ  bounds_len+72(FP), R10
-	CMPQ  R9, R10
-	JGE   done254
+	MOVQ  $0x00000001, R10
+	MOVQ  bounds_len+72(FP), R11
+	CMPQ  R10, R11
+	JGE   done484
 
-loop253:
+loop483:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -4768,33 +6944,33 @@ loop253:
 	VMOVUPS   576(CX), Z9
 	VMOVUPS   640(CX), Z10
 	VMOVUPS.Z 704(CX), K1, Z11
-	MOVQ      -8(DX)(R9*8), R11
-	CMPQ      R11, (DX)(R9*8)
-	JGE       done256
+	MOVQ      -8(DX)(R10*8), R12
+	CMPQ      R12, (DX)(R10*8)
+	JGE       done486
 
-loop255:
-	MOVLQSX      (BX)(R11*4), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	VBROADCASTSS (SI)(R11*4), Z12
-	VFMADD231PS  (R12), Z12, Z0
-	VFMADD231PS  64(R12), Z12, Z1
-	VFMADD231PS  128(R12), Z12, Z2
-	VFMADD231PS  192(R12), Z12, Z3
-	VFMADD231PS  256(R12), Z12, Z4
-	VFMADD231PS  320(R12), Z12, Z5
-	VFMADD231PS  384(R12), Z12, Z6
-	VFMADD231PS  448(R12), Z12, Z7
-	VFMADD231PS  512(R12), Z12, Z8
-	VFMADD231PS  576(R12), Z12, Z9
-	VFMADD231PS  640(R12), Z12, Z10
-	VMOVUPS.Z    704(R12), K1, Z13
+loop485:
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        R8, R13
+	ADDQ         DI, R13
+	VBROADCASTSS (SI)(R12*4), Z12
+	VFMADD231PS  (R13), Z12, Z0
+	VFMADD231PS  64(R13), Z12, Z1
+	VFMADD231PS  128(R13), Z12, Z2
+	VFMADD231PS  192(R13), Z12, Z3
+	VFMADD231PS  256(R13), Z12, Z4
+	VFMADD231PS  320(R13), Z12, Z5
+	VFMADD231PS  384(R13), Z12, Z6
+	VFMADD231PS  448(R13), Z12, Z7
+	VFMADD231PS  512(R13), Z12, Z8
+	VFMADD231PS  576(R13), Z12, Z9
+	VFMADD231PS  640(R13), Z12, Z10
+	VMOVUPS.Z    704(R13), K1, Z13
 	VFMADD231PS  Z13, Z12, Z11
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, (DX)(R9*8)
-	JLT          loop255
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, (DX)(R10*8)
+	JLT          loop485
 
-done256:
+done486:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -4806,22 +6982,30 @@ done256:
 	VMOVUPS Z8, 512(AX)
 	VMOVUPS Z9, 576(AX)
 	VMOVUPS Z10, 640(AX)
+	CMPQ    R9, $0x10
+	JLT     partial487
+	VMOVUPS Z11, 704(AX)
+	JMP     done488
+
+partial487:
 	VMOVUPS Z11, K1, 704(AX)
-	MOVQ    cStride+24(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, AX
-	MOVQ    startStride+56(FP), R11
-	SHLQ    $0x02, R11
-	ADDQ    R11, CX
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, R10
-	JLT     loop253
 
-done254:
-	JMP done196
+done488:
+	MOVQ cStride+24(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, AX
+	MOVQ startStride+56(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, CX
+	ADDQ $0x00000001, R10
+	CMPQ R10, R11
+	JLT  loop483
 
-wider252:
-done196:
+done484:
+	JMP done404
+
+wider482:
+done404:
 	VZEROUPPER
 	RET
 
@@ -4838,9 +7022,9 @@ TEXT ·combineAVX512(SB), NOSPLIT, $0-88
 	MOVQ         SI, DI
 	ANDQ         $-16, DI
 	CMPQ         BX, DI
-	JGE          done258
+	JGE          done490
 
-loop257:
+loop489:
 	VMOVUPS     (DX)(BX*4), Z2
 	VMULPS      Z1, Z2, Z2
 	VMOVUPS     (CX)(BX*4), Z3
@@ -4848,11 +7032,11 @@ loop257:
 	VMOVUPS     Z2, (AX)(BX*4)
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, DI
-	JLT         loop257
+	JLT         loop489
 
-done258:
+done490:
 	SUBQ        BX, SI
-	JEQ         done259
+	JEQ         done491
 	MOVQ        $-1, DI
 	BZHIQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -4862,7 +7046,7 @@ done258:
 	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, K1, (AX)(BX*4)
 
-done259:
+done491:
 	VZEROUPPER
 	RET
 
@@ -4884,9 +7068,9 @@ TEXT ·activateAVX512(SB), NOSPLIT, $0-60
 	MOVQ         BX, SI
 	ANDQ         $-16, SI
 	CMPQ         DX, SI
-	JGE          done261
+	JGE          done493
 
-loop260:
+loop492:
 	VPSRLD    $0x10, Z0, Z7
 	VPXORD    Z0, Z7, Z7
 	VPMULLD   Z5, Z7, Z7
@@ -4902,11 +7086,11 @@ loop260:
 	VMOVUPS   Z7, (AX)(DX*4)
 	ADDQ      $0x00000010, DX
 	CMPQ      DX, SI
-	JLT       loop260
+	JLT       loop492
 
-done261:
+done493:
 	SUBQ      DX, BX
-	JEQ       done262
+	JEQ       done494
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -4924,7 +7108,7 @@ done261:
 	VMOVUPS.Z Z6, K2, Z6
 	VMOVUPS   Z6, K1, (AX)(DX*4)
 
-done262:
+done494:
 	VZEROUPPER
 	RET
 
@@ -4943,9 +7127,9 @@ TEXT ·gateAVX512(SB), NOSPLIT, $0-52
 	MOVQ         BX, SI
 	ANDQ         $-16, SI
 	CMPQ         DX, SI
-	JGE          done264
+	JGE          done496
 
-loop263:
+loop495:
 	VMOVUPS   (AX)(DX*4), Z2
 	VMULPS    Z0, Z2, Z2
 	VMOVUPS   (CX)(DX*4), Z3
@@ -4954,11 +7138,11 @@ loop263:
 	VMOVUPS   Z2, (AX)(DX*4)
 	ADDQ      $0x00000010, DX
 	CMPQ      DX, SI
-	JLT       loop263
+	JLT       loop495
 
-done264:
+done496:
 	SUBQ      DX, BX
-	JEQ       done265
+	JEQ       done497
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -4969,7 +7153,7 @@ done264:
 	VMOVUPS.Z Z2, K2, Z2
 	VMOVUPS   Z2, K1, (AX)(DX*4)
 
-done265:
+done497:
 	VZEROUPPER
 	RET
 
@@ -4987,9 +7171,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-104
 	MOVQ         DI, R8
 	ANDQ         $-16, R8
 	CMPQ         SI, R8
-	JGE          done267
+	JGE          done499
 
-loop266:
+loop498:
 	VMOVUPS      (CX)(SI*4), Z2
 	VMOVUPS      (DX)(SI*4), Z3
 	VBROADCASTSS bits3f666666<>+0(SB), Z4
@@ -5012,11 +7196,11 @@ loop266:
 	VMOVUPS      Z2, (AX)(SI*4)
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, R8
-	JLT          loop266
+	JLT          loop498
 
-done267:
+done499:
 	SUBQ         SI, DI
-	JEQ          done268
+	JEQ          done500
 	MOVQ         $-1, R8
 	BZHIQ        DI, R8, R8
 	KMOVW        R8, K1
@@ -5041,7 +7225,7 @@ done267:
 	VFNMADD231PS Z0, Z3, Z1
 	VMOVUPS      Z1, K1, (AX)(SI*4)
 
-done268:
+done500:
 	VZEROUPPER
 	RET
 
@@ -5058,9 +7242,9 @@ TEXT ·repelAVX512(SB), NOSPLIT, $0-32
 	VBROADCASTSS bitsc0800000<>+0(SB), Z3
 	VADDPS       Z0, Z0, Z4
 	CMPQ         BX, $0x00000100
-	JGE          done270
+	JGE          done502
 
-loop269:
+loop501:
 	VBROADCASTSS bits00000000<>+0(SB), Z5
 	VBROADCASTSS bits00000000<>+0(SB), Z6
 	VBROADCASTSS bits00000000<>+0(SB), Z7
@@ -5068,9 +7252,9 @@ loop269:
 	ADDQ         $0x00000020, SI
 	MOVQ         BX, DI
 	CMPQ         DI, SI
-	JGE          done272
+	JGE          done504
 
-loop271:
+loop503:
 	VBROADCASTSS bits3a83126f<>+0(SB), Z8
 	VMOVUPS      (AX)(BX*4), Z9
 	VSUBPS       (CX)(DI*4), Z9, Z9
@@ -5100,9 +7284,9 @@ loop271:
 	VADDPS       Z11, Z7, Z7
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, SI
-	JLT          loop271
+	JLT          loop503
 
-done272:
+done504:
 	VMOVUPS (DX)(BX*4), Z8
 	VMULPS  Z8, Z5, Z5
 	VMAXPS  Z3, Z5, Z5
@@ -5121,9 +7305,9 @@ done272:
 	VMOVUPS Z7, 2304(AX)(BX*4)
 	ADDQ    $0x00000010, BX
 	CMPQ    BX, $0x00000100
-	JLT     loop269
+	JLT     loop501
 
-done270:
+done502:
 	VZEROUPPER
 	RET
 
@@ -5137,9 +7321,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done274
+	JGE  done506
 
-loop273:
+loop505:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits42b20000<>+0(SB), Z1
 	VMINPS       Z0, Z1, Z1
@@ -5176,11 +7360,11 @@ loop273:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop273
+	JLT          loop505
 
-done274:
+done506:
 	SUBQ         DX, BX
-	JEQ          done275
+	JEQ          done507
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -5219,7 +7403,7 @@ done274:
 	VMOVUPS.Z    Z2, K2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done275:
+done507:
 	VZEROUPPER
 	RET
 
@@ -5233,9 +7417,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done277
+	JGE  done509
 
-loop276:
+loop508:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Z1
 	VPSUBD       Z1, Z0, Z1
@@ -5265,11 +7449,11 @@ loop276:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop276
+	JLT          loop508
 
-done277:
+done509:
 	SUBQ         DX, BX
-	JEQ          done278
+	JEQ          done510
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -5301,7 +7485,7 @@ done277:
 	VFMADD231PS  Z2, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-done278:
+done510:
 	VZEROUPPER
 	RET
 
@@ -5315,9 +7499,9 @@ TEXT ·sigmoidAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done280
+	JGE  done512
 
-loop279:
+loop511:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z0
@@ -5359,11 +7543,11 @@ loop279:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop279
+	JLT          loop511
 
-done280:
+done512:
 	SUBQ         DX, BX
-	JEQ          done281
+	JEQ          done513
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -5407,7 +7591,7 @@ done280:
 	VDIVPS       Z2, Z0, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done281:
+done513:
 	VZEROUPPER
 	RET
 
@@ -5421,9 +7605,9 @@ TEXT ·softplusAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done283
+	JGE  done515
 
-loop282:
+loop514:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -5493,11 +7677,11 @@ loop282:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop282
+	JLT          loop514
 
-done283:
+done515:
 	SUBQ         DX, BX
-	JEQ          done284
+	JEQ          done516
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -5569,7 +7753,7 @@ done283:
 	VADDPS       Z0, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done284:
+done516:
 	VZEROUPPER
 	RET
 
@@ -5587,9 +7771,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	MOVQ  DX, SI
 	ANDQ  $-32, SI
 	CMPQ  BX, SI
-	JGE   done286
+	JGE   done518
 
-loop285:
+loop517:
 	VMOVUPS     (AX)(BX*4), Y4
 	VMOVUPS     (CX)(BX*4), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -5604,25 +7788,25 @@ loop285:
 	VFMADD231PS Y4, Y5, Y3
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLT         loop285
+	JLT         loop517
 
-done286:
+done518:
 	MOVQ DX, SI
 	ANDQ $-8, SI
 	CMPQ BX, SI
-	JGE  done288
+	JGE  done520
 
-loop287:
+loop519:
 	VMOVUPS     (AX)(BX*4), Y4
 	VMOVUPS     (CX)(BX*4), Y5
 	VFMADD231PS Y4, Y5, Y0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLT         loop287
+	JLT         loop519
 
-done288:
+done520:
 	SUBQ        BX, DX
-	JEQ         done289
+	JEQ         done521
 	MOVQ        DX, SI
 	LEAQ        laneWindow<>+32(SB), DX
 	NEGQ        SI
@@ -5631,7 +7815,7 @@ done288:
 	VMASKMOVPS  (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-done289:
+done521:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -5658,9 +7842,9 @@ TEXT ·squaredDistancesAVX2(SB), NOSPLIT, $0-104
 	XORQ R8, R8
 	MOVQ rows_len+88(FP), R9
 	CMPQ R8, R9
-	JGE  done291
+	JGE  done523
 
-loop290:
+loop522:
 	MOVLQSX (DI)(R8*4), R10
 	IMULQ   SI, R10
 	ADDQ    BX, R10
@@ -5672,9 +7856,9 @@ loop290:
 	MOVQ    DX, R12
 	ANDQ    $-32, R12
 	CMPQ    R11, R12
-	JGE     done293
+	JGE     done525
 
-loop292:
+loop524:
 	VMOVUPS     (CX)(R11*4), Y4
 	VMOVUPS     (R10)(R11*4), Y5
 	VSUBPS      Y4, Y5, Y5
@@ -5693,27 +7877,27 @@ loop292:
 	VFMADD231PS Y5, Y5, Y3
 	ADDQ        $0x00000020, R11
 	CMPQ        R11, R12
-	JLT         loop292
+	JLT         loop524
 
-done293:
+done525:
 	MOVQ DX, R12
 	ANDQ $-8, R12
 	CMPQ R11, R12
-	JGE  done295
+	JGE  done527
 
-loop294:
+loop526:
 	VMOVUPS     (CX)(R11*4), Y4
 	VMOVUPS     (R10)(R11*4), Y5
 	VSUBPS      Y4, Y5, Y5
 	VFMADD231PS Y5, Y5, Y0
 	ADDQ        $0x00000008, R11
 	CMPQ        R11, R12
-	JLT         loop294
+	JLT         loop526
 
-done295:
+done527:
 	MOVQ        DX, R12
 	SUBQ        R11, R12
-	JEQ         done296
+	JEQ         done528
 	MOVQ        R12, R13
 	LEAQ        laneWindow<>+32(SB), R12
 	NEGQ        R13
@@ -5723,7 +7907,7 @@ done295:
 	VSUBPS      Y5, Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 
-done296:
+done528:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -5736,9 +7920,9 @@ done296:
 	VMOVSS       X0, (AX)(R8*4)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLT          loop290
+	JLT          loop522
 
-done291:
+done523:
 	VZEROUPPER
 	RET
 
@@ -5755,9 +7939,9 @@ TEXT ·pairDotsAVX2(SB), NOSPLIT, $0-128
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R9
 	CMPQ R8, R9
-	JGE  done298
+	JGE  done530
 
-loop297:
+loop529:
 	MOVLQSX (SI)(R8*4), R10
 	IMULQ   BX, R10
 	ADDQ    CX, R10
@@ -5773,9 +7957,9 @@ loop297:
 	MOVQ    R12, R14
 	ANDQ    $-32, R14
 	CMPQ    R13, R14
-	JGE     done300
+	JGE     done532
 
-loop299:
+loop531:
 	VMOVUPS     (R10)(R13*4), Y4
 	VMOVUPS     (R11)(R13*4), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -5790,25 +7974,25 @@ loop299:
 	VFMADD231PS Y4, Y5, Y3
 	ADDQ        $0x00000020, R13
 	CMPQ        R13, R14
-	JLT         loop299
+	JLT         loop531
 
-done300:
+done532:
 	MOVQ R12, R14
 	ANDQ $-8, R14
 	CMPQ R13, R14
-	JGE  done302
+	JGE  done534
 
-loop301:
+loop533:
 	VMOVUPS     (R10)(R13*4), Y4
 	VMOVUPS     (R11)(R13*4), Y5
 	VFMADD231PS Y4, Y5, Y0
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, R14
-	JLT         loop301
+	JLT         loop533
 
-done302:
+done534:
 	SUBQ        R13, R12
-	JEQ         done303
+	JEQ         done535
 	MOVQ        R12, R14
 	LEAQ        laneWindow<>+32(SB), R12
 	NEGQ        R14
@@ -5817,7 +8001,7 @@ done302:
 	VMASKMOVPS  (R11)(R13*4), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-done303:
+done535:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -5830,9 +8014,9 @@ done303:
 	VMOVSS       X0, (AX)(R8*4)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLT          loop297
+	JLT          loop529
 
-done298:
+done530:
 	VZEROUPPER
 	RET
 
@@ -5845,9 +8029,9 @@ TEXT ·pairScatterAVX2(SB), NOSPLIT, $0-128
 	XORQ DX, DX
 	MOVQ weights_len+112(FP), BX
 	CMPQ DX, BX
-	JGE  done305
+	JGE  done537
 
-loop304:
+loop536:
 	VBROADCASTSS (AX)(DX*4), Y0
 	MOVQ         first_base+56(FP), SI
 	MOVQ         sums_base+0(FP), DI
@@ -5864,20 +8048,20 @@ loop304:
 	MOVQ         R9, R10
 	ANDQ         $-8, R10
 	CMPQ         R8, R10
-	JGE          done307
+	JGE          done539
 
-loop306:
+loop538:
 	VMOVUPS     (SI)(R8*4), Y1
 	VMOVUPS     (DI)(R8*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, (SI)(R8*4)
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLT         loop306
+	JLT         loop538
 
-done307:
+done539:
 	SUBQ        R8, R9
-	JEQ         done308
+	JEQ         done540
 	MOVQ        R9, R10
 	LEAQ        laneWindow<>+32(SB), R9
 	NEGQ        R10
@@ -5887,7 +8071,7 @@ done307:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (SI)(R8*4)
 
-done308:
+done540:
 	MOVQ    second_base+80(FP), SI
 	MOVQ    sums_base+0(FP), DI
 	MOVLQSX (SI)(DX*4), SI
@@ -5903,20 +8087,20 @@ done308:
 	MOVQ    R9, R10
 	ANDQ    $-8, R10
 	CMPQ    R8, R10
-	JGE     done310
+	JGE     done542
 
-loop309:
+loop541:
 	VMOVUPS     (SI)(R8*4), Y1
 	VMOVUPS     (DI)(R8*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, (SI)(R8*4)
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLT         loop309
+	JLT         loop541
 
-done310:
+done542:
 	SUBQ        R8, R9
-	JEQ         done311
+	JEQ         done543
 	MOVQ        R9, R10
 	LEAQ        laneWindow<>+32(SB), R9
 	NEGQ        R10
@@ -5926,12 +8110,12 @@ done310:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (SI)(R8*4)
 
-done311:
+done543:
 	ADDQ $0x00000001, DX
 	CMPQ DX, BX
-	JLT  loop304
+	JLT  loop536
 
-done305:
+done537:
 	VZEROUPPER
 	RET
 
@@ -5942,9 +8126,9 @@ TEXT ·subtractHistogramAVX2(SB), NOSPLIT, $0-16
 	MOVQ part+8(FP), CX
 	XORQ DX, DX
 	CMPQ DX, $0x00004000
-	JGE  done313
+	JGE  done545
 
-loop312:
+loop544:
 	VMOVUPS (AX)(DX*1), Y0
 	VPSUBQ  (CX)(DX*1), Y0, Y0
 	VMOVUPS Y0, (AX)(DX*1)
@@ -5953,9 +8137,9 @@ loop312:
 	VMOVUPS Y0, 32(AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, $0x00004000
-	JLT     loop312
+	JLT     loop544
 
-done313:
+done545:
 	VZEROUPPER
 	RET
 
@@ -5975,9 +8159,9 @@ TEXT ·bestSplitsAVX2(SB), NOSPLIT, $0-40
 	VBROADCASTSS bits00000001<>+0(SB), Y9
 	XORQ         CX, CX
 	CMPQ         CX, $0x00004000
-	JGE          done315
+	JGE          done547
 
-loop314:
+loop546:
 	VPADDQ    (AX)(CX*1), Y4, Y4
 	VPADDQ    32(AX)(CX*1), Y5, Y5
 	VSHUFPS   $0xdd, Y5, Y4, Y10
@@ -6007,9 +8191,9 @@ loop314:
 	VPADDD    Y9, Y8, Y8
 	ADDQ      $0x00000040, CX
 	CMPQ      CX, $0x00004000
-	JLT       loop314
+	JLT       loop546
 
-done315:
+done547:
 	VPERMQ  $0xd8, Y6, Y6
 	MOVQ    scores+0(FP), AX
 	VMOVUPS Y6, (AX)
@@ -6021,3 +8205,179 @@ done315:
 
 DATA bits00000001<>+0(SB)/4, $0x00000001
 GLOBL bits00000001<>(SB), RODATA|NOPTR, $4
+
+// func markRowsAVX2(marks []uint64, a []float32, stride int, depth int)
+// Requires: AVX, AVX2, BMI2
+TEXT ·markRowsAVX2(SB), NOSPLIT, $0-64
+	MOVQ  marks_base+0(FP), AX
+	MOVQ  a_base+24(FP), CX
+	MOVQ  stride+48(FP), DX
+	SHLQ  $0x02, DX
+	MOVQ  depth+56(FP), BX
+	VPXOR Y0, Y0, Y0
+	XORQ  SI, SI
+	MOVQ  marks_len+8(FP), DI
+	CMPQ  SI, DI
+	JGE   done549
+
+loop548:
+	XORQ R8, R8
+	XORQ R9, R9
+	MOVQ BX, R10
+	ANDQ $-8, R10
+	CMPQ R9, R10
+	JGE  done551
+
+loop550:
+	VMOVUPS   (CX)(R9*4), Y1
+	VCMPPS    $0x04, Y0, Y1, Y1
+	VMOVMSKPS Y1, R11
+	SHLXQ     R9, R11, R11
+	ORQ       R11, R8
+	ADDQ      $0x00000008, R9
+	CMPQ      R9, R10
+	JLT       loop550
+
+done551:
+	MOVQ       BX, R10
+	SUBQ       R9, R10
+	JEQ        done552
+	MOVQ       R10, R11
+	LEAQ       laneWindow<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (CX)(R9*4), Y1, Y1
+	VCMPPS     $0x04, Y0, Y1, Y1
+	VMOVMSKPS  Y1, R10
+	SHLXQ      R9, R10, R10
+	ORQ        R10, R8
+
+done552:
+	MOVQ R8, (AX)(SI*8)
+	ADDQ DX, CX
+	ADDQ $0x00000001, SI
+	CMPQ SI, DI
+	JLT  loop548
+
+done549:
+	VZEROUPPER
+	RET
+
+// func markColumnsAVX2(marks []uint64, a []float32, stride int, depth int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·markColumnsAVX2(SB), NOSPLIT, $0-64
+	MOVQ    marks_base+0(FP), AX
+	MOVQ    stride+48(FP), CX
+	SHLQ    $0x02, CX
+	MOVQ    depth+56(FP), DX
+	VPXOR   Y0, Y0, Y0
+	MOVQ    $0x00000020, BX
+	CMPQ    DX, BX
+	CMOVQLT DX, BX
+	XORQ    SI, SI
+	MOVQ    marks_len+8(FP), DI
+	MOVQ    DI, R8
+	ANDQ    $-8, R8
+	CMPQ    SI, R8
+	JGE     done554
+
+loop553:
+	MOVQ         a_base+24(FP), R9
+	XORQ         R10, R10
+	VPXOR        Y1, Y1, Y1
+	VBROADCASTSS bits00000001<>+0(SB), Y2
+	CMPQ         R10, BX
+	JGE          done556
+
+loop555:
+	VMOVUPS (R9)(SI*4), Y3
+	VCMPPS  $0x04, Y0, Y3, Y3
+	VPAND   Y2, Y3, Y3
+	VPOR    Y3, Y1, Y1
+	VPADDD  Y2, Y2, Y2
+	ADDQ    CX, R9
+	ADDQ    $0x00000001, R10
+	CMPQ    R10, BX
+	JLT     loop555
+
+done556:
+	VPERMQ       $0xd8, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VBROADCASTSS bits00000001<>+0(SB), Y3
+	CMPQ         R10, DX
+	JGE          done558
+
+loop557:
+	VMOVUPS (R9)(SI*4), Y4
+	VCMPPS  $0x04, Y0, Y4, Y4
+	VPAND   Y3, Y4, Y4
+	VPOR    Y4, Y2, Y2
+	VPADDD  Y3, Y3, Y3
+	ADDQ    CX, R9
+	ADDQ    $0x00000001, R10
+	CMPQ    R10, DX
+	JLT     loop557
+
+done558:
+	VPERMQ     $0xd8, Y2, Y2
+	VPUNPCKLDQ Y2, Y1, Y3
+	VMOVUPS    Y3, (AX)(SI*8)
+	VPUNPCKHDQ Y2, Y1, Y3
+	VMOVUPS    Y3, 32(AX)(SI*8)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, R8
+	JLT        loop553
+
+done554:
+	SUBQ         SI, DI
+	JEQ          done559
+	MOVQ         DI, R8
+	LEAQ         laneWindow<>+32(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*4), Y1
+	MOVQ         a_base+24(FP), DI
+	XORQ         R8, R8
+	VPXOR        Y2, Y2, Y2
+	VBROADCASTSS bits00000001<>+0(SB), Y3
+	CMPQ         R8, BX
+	JGE          done561
+
+loop560:
+	VMASKMOVPS (DI)(SI*4), Y1, Y4
+	VCMPPS     $0x04, Y0, Y4, Y4
+	VPAND      Y3, Y4, Y4
+	VPOR       Y4, Y2, Y2
+	VPADDD     Y3, Y3, Y3
+	ADDQ       CX, DI
+	ADDQ       $0x00000001, R8
+	CMPQ       R8, BX
+	JLT        loop560
+
+done561:
+	VPERMQ       $0xd8, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VBROADCASTSS bits00000001<>+0(SB), Y4
+	CMPQ         R8, DX
+	JGE          done563
+
+loop562:
+	VMASKMOVPS (DI)(SI*4), Y1, Y5
+	VCMPPS     $0x04, Y0, Y5, Y5
+	VPAND      Y4, Y5, Y5
+	VPOR       Y5, Y3, Y3
+	VPADDD     Y4, Y4, Y4
+	ADDQ       CX, DI
+	ADDQ       $0x00000001, R8
+	CMPQ       R8, DX
+	JLT        loop562
+
+done563:
+	VPERMQ     $0xd8, Y3, Y3
+	VPUNPCKLDQ Y3, Y2, Y0
+	VMOVUPS    Y0, (AX)(SI*8)
+	VPUNPCKHDQ Y3, Y2, Y0
+	VMOVUPS    Y0, 32(AX)(SI*8)
+
+done559:
+	VZEROUPPER
+	RET

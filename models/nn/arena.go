@@ -19,6 +19,12 @@ func (a *arena) get(rows, cols int) dataset.Dense {
 	return dataset.DenseOf(rows, cols, spare[len(spare)-1])
 }
 
+func (a *arena) zeros(rows, cols int) dataset.Dense {
+	m := a.get(rows, cols)
+	clear(m.Data)
+	return m
+}
+
 // put takes back a matrix from get, if m holds one, and empties m.
 func (a *arena) put(m *dataset.Dense) {
 	if size := len(m.Data); size > 0 {

@@ -94,9 +94,9 @@ func (t *Tape) Convolve(n Adjacency, x *Tensor, l Layer, kind Activation) *Tenso
 			return gradient
 		})
 	}, x, l.Tensor, n.entries)
+	y.halfZero, y.gradientHalfZero = kind == Rectified, kind == Rectified
 
-	weights := &t.panels[0]
-	weights.Pack(l.weights())
+	weights := t.pack(l.weights(), x.halfZero)
 	parallel.For(nodes, blockRows(l), func(lo, hi int) {
 		weights.Mul(product.RowRange(lo, hi), x.Value.RowRange(lo, hi), dataset.Dense{})
 	})

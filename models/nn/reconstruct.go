@@ -54,32 +54,34 @@ func (t *Tape) Reconstruct(target Target, l Layer, attempts ...Attempt) {
 		scaleSum += scales[k]
 	}
 
-	// outer is [W; b]·Wᵀ. Packed with its sign turned, it yields -∂H/s from X·Wᵀ - b·Wᵀ.
-	transposed, inner, outer := &t.panels[0], &t.panels[1], t.arena.get(width+1, width)
+	// outer is -[W; b]·Wᵀ, so that (X·Wᵀ - b·Wᵀ) + H·outer is -∂H/s.
+	outer := t.arena.get(width+1, width)
 	defer t.arena.put(&outer)
-	transposed.PackT(l.weights())
+	t.transposed.HalfZero = false
+	t.transposed.PackT(l.weights())
 	parallel.For(width+1, kernel.BlockRows, func(lo, hi int) {
 		rows := outer.RowRange(lo, hi)
-		transposed.Mul(rows, l.Value.RowRange(lo, hi), dataset.Dense{})
+		t.transposed.Mul(rows, l.Value.RowRange(lo, hi), dataset.Dense{})
 		kernel.Scale(rows.Data, -1, rows.Data)
 	})
-	inner.Pack(outer.RowRange(0, width))
+	halfZero := attempts[0].Hidden.halfZero
+	inner := t.pack(outer.RowRange(0, width), halfZero)
 
-	// The rows of moments hold Σ s·HᵀH, then Xᵀ·U and the column sums of U = Σ s·H.
-	moments := t.arena.get(width+x.Cols+1, width)
-	defer t.arena.put(&moments)
-	clear(moments.Data)
-	kernel.SumOverRows(moments.Data, x.Rows, func(part *kernel.Part, lo, hi int) {
+	sums := t.arena.zeros(1, width*(width+x.Cols+1))
+	defer t.arena.put(&sums)
+	kernel.SumOverRows(sums.Data, x.Rows, func(part *kernel.Part, lo, hi int) {
 		n := hi - lo
 		scratch := part.Scratch(2*n, width)
 		shared, own := scratch.RowRange(0, n), scratch.RowRange(n, 2*n)
-		transposed.Mul(shared, x.RowRange(lo, hi), kernel.Repeat(outer.Row(width), n))
+		t.transposed.Mul(shared, x.RowRange(lo, hi), kernel.Repeat(outer.Row(width), n))
 		for k, attempt := range attempts {
 			inner.Mul(own, attempt.Hidden.Value.RowRange(lo, hi), shared)
 			sinks[k].addScaled(lo, -scales[k], own)
 		}
 
+		// From here on shared holds Σ s·H.
 		gram, start := part.Next(width, width)
+		part.Panels.HalfZero = halfZero
 		for k, attempt := range attempts {
 			h := attempt.Hidden.Value.RowRange(lo, hi)
 			kernel.Scale(own.Data, scales[k], h.Data)
@@ -88,37 +90,29 @@ func (t *Tape) Reconstruct(target Target, l Layer, attempts ...Attempt) {
 			part.Panels.MulTAUpper(gram, h, start)
 			start = gram
 		}
-		part.Panels.Pack(shared)
-		cross, start := part.Next(x.Cols, width)
-		part.Panels.MulTA(cross, x.RowRange(lo, hi), start)
-		sums, start := part.Next(1, width)
-		kernel.ColumnSums(sums, shared, start)
+		part.AddColumnSums(shared)
+		part.AddProductTA(shared, x.RowRange(lo, hi), halfZero)
 	})
-	t.finishReconstruction(target, l, moments, scaleSum)
+	t.finishReconstruction(target, l, sums.Data, scaleSum)
 }
 
-// finishReconstruction turns the moments into the layer's gradient and the loss.
-func (t *Tape) finishReconstruction(target Target, l Layer, moments dataset.Dense, scaleSum float32) {
+// finishReconstruction turns Σ s·HᵀH, the column sums of Σ s·H, and (Σ s·H)ᵀ·X,
+// which follow each other in sums, into the layer's gradient and the loss.
+func (t *Tape) finishReconstruction(target Target, l Layer, sums []float32, scaleSum float32) {
 	width, outputs := l.inputs(), l.outputs()
-	gram, cross, sums := moments.RowRange(0, width), moments.RowRange(width, width+outputs), moments.Row(width+outputs)
-	kernel.Mirror(gram)
 
 	// With Ĥ = [H 1] and Ŵ = [W; b], the gradient is A·Ŵ - B for A = Σ s·ĤᵀĤ and
 	// B = Σ s·Ĥᵀ·X, and twice the loss is Ŵ·(A·Ŵ - 2B) + Σ s·|X|².
 	a, b, gradient := t.arena.get(width+1, width+1), t.arena.get(width+1, outputs), t.arena.get(width+1, outputs)
 	defer t.arena.put(&a)
 	defer t.arena.put(&b)
-	parallel.For(width, kernel.BlockRows, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			copy(a.Row(i), gram.Row(i))
-			a.Row(i)[width] = sums[i]
-			for j, row := 0, b.Row(i); j < outputs; j++ {
-				row[j] = cross.Data[j*width+i]
-			}
-		}
-	})
-	copy(a.Row(width), sums)
+	for i := range width {
+		copy(a.Row(i), sums[i*width:][:width])
+		a.Row(i)[width] = sums[width*width+i]
+	}
 	a.Row(width)[width] = scaleSum * float32(target.x.Rows)
+	kernel.Mirror(a)
+	copy(b.Data, sums[width*(width+1):])
 	kernel.Scale(b.Row(width), scaleSum, target.columnSums)
 
 	kernel.Mul(gradient, a, l.Value)

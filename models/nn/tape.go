@@ -27,6 +27,9 @@ type Tensor struct {
 	gradient dataset.Dense
 	// learner is the tape that wants the gradient; nil for a constant.
 	learner *Tape
+	// halfZero and gradientHalfZero say that a ReLU has zeroed many entries,
+	// which products can skip. They affect only speed.
+	halfZero, gradientHalfZero bool
 }
 
 // Constant wraps a matrix, which must have no gaps between its rows.
@@ -49,7 +52,8 @@ type Tape struct {
 	steps      int
 	loss       float64
 	recorded   []operation
-	panels     [2]kernel.Panels
+	// panels and transposed are scratch space for the current operation.
+	panels, transposed kernel.Panels
 }
 
 type parameter struct {
@@ -113,6 +117,13 @@ func (t *Tape) newParameter(rows, cols int) *Tensor {
 	p := &Tensor{Value: dataset.NewDense(rows, cols), gradient: dataset.NewDense(rows, cols), learner: t}
 	t.parameters = append(t.parameters, parameter{p, make([]float32, rows*cols), make([]float32, rows*cols)})
 	return p
+}
+
+// pack returns b as the right factor of the current operation's products.
+func (t *Tape) pack(b dataset.Dense, leftHalfZero bool) *kernel.Panels {
+	t.panels.HalfZero = leftHalfZero
+	t.panels.Pack(b)
+	return &t.panels
 }
 
 func (t *Tape) learns(x *Tensor) bool { return x.learner == t }

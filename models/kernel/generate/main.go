@@ -14,6 +14,7 @@ func main() {
 	build.ConstraintExpr("amd64")
 	for _, t := range []target{avx2, avx512} {
 		t.tile()
+		t.skipRows()
 		t.pack()
 		t.sparseRows()
 		t.combine()
@@ -26,8 +27,8 @@ func main() {
 		t.unary("sigmoid", t.sigmoid)
 		t.unary("softplus", t.softplus)
 	}
-	// A sum across lanes would round differently in wider vectors, so AVX-512
-	// processors run these too. Memory, not arithmetic, limits them.
+	// AVX-512 processors run these too: memory limits them, not arithmetic, and
+	// a sum across wider vectors would round differently.
 	avx2.dot()
 	avx2.squaredDistances()
 	avx2.pairDots()
@@ -35,6 +36,8 @@ func main() {
 	// A histogram has eight lanes.
 	avx2.subtractHistogram()
 	avx2.bestSplits()
+	avx2.markRows()
+	avx2.markColumns()
 	build.Generate()
 }
 

@@ -147,16 +147,17 @@ func (s tileState) eachSum(sums [tileRows][]reg.Register, matrix string, edge re
 }
 
 func (t target) pack() {
-	t.begin("pack", "func(panel, b []float32, bStride, cols, depth int)")
+	t.begin("pack", "func(panel []float32, width int, b []float32, bStride, cols, depth int)")
 	panel, b, stride, depth, k := base("panel"), base("b"), byteStride("bStride"), integer("depth"), counter()
-	t.byWidth(integer("cols"), t.panelVectors, func(vectors int, rest reg.Register) {
+	width := byteStride("width")
+	t.byWidth(integer("cols"), t.stripVectors, func(vectors int, rest reg.Register) {
 		edge := t.firstLanes(rest)
 		loop(k, depth, 1, func() {
 			for i := range vectors {
 				t.store(t.load(t.nth(b, i), maskOf(i, vectors, edge)), t.nth(panel, i), nil)
 			}
 			build.ADDQ(stride, b)
-			build.ADDQ(operand.U32(4*t.panelVectors*t.lanes), panel)
+			build.ADDQ(width, panel)
 		})
 	})
 	end()

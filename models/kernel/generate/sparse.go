@@ -16,10 +16,7 @@ func (t target) sparseRows() {
 		edge, row := t.firstLanes(rest), build.GP64()
 		build.MOVQ(operand.U32(1), row)
 		loop(row, length("bounds"), 1, func() {
-			sums := make([]reg.Register, vectors)
-			for i := range sums {
-				sums[i] = t.load(t.nth(start, i), maskOf(i, vectors, edge))
-			}
+			sums := t.loadRow(start, vectors, edge)
 			last := operand.Mem{Base: bounds, Index: row, Scale: 8}
 			entry := copyOf(last.Offset(-8))
 			loop(entry, last, 1, func() {
@@ -29,9 +26,7 @@ func (t target) sparseRows() {
 				}
 				build.VFMADD231PS(t.load(t.nth(source, vectors-1), edge), factor, sums[vectors-1])
 			})
-			for i, sum := range sums {
-				t.store(sum, t.nth(c, i), maskOf(i, vectors, edge))
-			}
+			t.storeRow(sums, c, edge, rest)
 			build.ADDQ(byteStride("cStride"), c)
 			build.ADDQ(byteStride("startStride"), start)
 		})

@@ -16,17 +16,20 @@ type target struct {
 	lanes int
 	// panelVectors is the width of a product's tile, as registers allow.
 	panelVectors int
+	// stripVectors is the width of a row of sums whose factors must stay in the first-level cache.
+	stripVectors int
 }
 
 var (
-	avx2   = target{name: "AVX2", lanes: 8, panelVectors: 2}
-	avx512 = target{name: "AVX512", lanes: 16, panelVectors: 4}
+	avx2   = target{name: "AVX2", lanes: 8, panelVectors: 2, stripVectors: 13}
+	avx512 = target{name: "AVX512", lanes: 16, panelVectors: 4, stripVectors: 7}
 )
 
 // Predicates of VCMPPS.
 const (
-	notLess = 0x15 // true for NaN
-	greater = 0x1e
+	notEqual = 0x04 // true for NaN
+	notLess  = 0x15 // true for NaN
+	greater  = 0x1e
 )
 
 func (t target) vector() reg.Register {
@@ -181,4 +184,28 @@ func maskOf(i, vectors int, edge reg.Register) reg.Register {
 		return nil
 	}
 	return edge
+}
+
+func (t target) loadRow(pointer reg.Register, vectors int, edge reg.Register) []reg.Register {
+	row := make([]reg.Register, vectors)
+	for i := range row {
+		row[i] = t.load(t.nth(pointer, i), maskOf(i, vectors, edge))
+	}
+	return row
+}
+
+// storeRow writes a row whose last vector holds rest lanes. It masks that one
+// only if it must, since AMD's masked stores are slow.
+func (t target) storeRow(row []reg.Register, pointer, edge, rest reg.Register) {
+	last, partial, done := len(row)-1, newLabel("partial"), newLabel("done")
+	for i, v := range row[:last] {
+		t.store(v, t.nth(pointer, i), nil)
+	}
+	build.CMPQ(rest, operand.U8(t.lanes))
+	build.JLT(partial)
+	t.store(row[last], t.nth(pointer, last), nil)
+	build.JMP(done)
+	place(partial)
+	t.store(row[last], t.nth(pointer, last), edge)
+	place(done)
 }
