@@ -7,9 +7,7 @@ import (
 	"slices"
 
 	"microtome/dataset"
-	"microtome/formats/input"
 	"microtome/formats/sheet"
-	"microtome/formats/table"
 )
 
 // Cohort turns the command's inputs into one row for each sample. An input is a
@@ -45,10 +43,6 @@ func rowsAt(path string, settings []string) ([]sheet.Row, error) {
 		return sheet.Read(path, settings)
 	}
 	samples, err := find(path, 0)
-	// A table that is no sample either was probably meant as a sheet, whose problems say more.
-	if len(samples) == 1 && samples[0].Platform == dataset.Table && len(samples[0].Files) == 1 && !isWide(samples[0].Files[RoleMatrix]) {
-		return sheet.Read(samples[0].Files[RoleMatrix], settings)
-	}
 	uses := map[string]int{}
 	for _, sample := range samples {
 		uses[sheet.Fold(sample.name)]++
@@ -106,16 +100,4 @@ func (s Source) canBe(platform dataset.Platform) bool {
 	isVisium := func(p dataset.Platform) bool { return p == dataset.Visium || p == dataset.VisiumHD }
 	general := s.Platform == dataset.H5AD || s.Platform == dataset.Table || s.Files[RoleCoordinates] != ""
 	return s.Platform == platform || general && platform != dataset.H5AD || isVisium(s.Platform) && isVisium(platform)
-}
-
-// isWide tells a table of counts from a sheet.
-func isWide(path string) bool {
-	const narrowest = 30
-	file, err := input.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	r, err := table.Open(file, table.Layout{})
-	return err == nil && r.Width >= narrowest
 }

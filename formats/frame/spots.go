@@ -76,6 +76,9 @@ func (s *Spots) Attach(sample *dataset.Sample) error {
 			rowOf[barcode], found = row, found+1
 		}
 	}
+	if len(s.Barcodes) == 0 {
+		return s.File.Problem(0, "the table lists no spots", "check that it was saved or copied in full")
+	}
 	if found == 0 && len(sample.Barcodes) > 0 {
 		cause := fmt.Sprintf("none of its %d spots (%s) is in the matrix (%s)", len(s.Barcodes), dataset.Listed(s.Barcodes, 2), dataset.Listed(sample.Barcodes, 2))
 		return s.File.Problem(0, cause, "use positions and a matrix from the same sample")

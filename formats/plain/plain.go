@@ -74,11 +74,7 @@ func ReadCounts(file input.File, isSpot func(name string) bool) (*dataset.Sample
 	if err != nil {
 		return nil, err
 	}
-	id := 0
-	if r.Header[0] == "" && r.Column(append(idNames, "gene")...) == 1 { // R and pandas number the rows
-		id = 1
-	}
-	sample, err := r.Sample(id)
+	sample, err := r.Sample(max(0, r.Column(append(idNames, "gene")...)))
 	if err != nil {
 		return nil, err
 	}
@@ -111,6 +107,9 @@ func readCoordinates(file, counts input.File) (*frame.Spots, error) {
 	}
 	pair := axes[max(0, slices.IndexFunc(axes, func(pair [2]string) bool { return f.Column(pair[0]) >= 0 && f.Column(pair[1]) >= 0 }))]
 	id := max(0, f.Column(idNames...))
+	if first := f.Columns[0].Text; f.Header[0] == "" && len(first) > 1 && first[1] != "1" && first[1] != "2" {
+		id = 0 // row names, unless R or pandas merely numbered the rows
+	}
 	if id == f.Column(pair[0]) || id == f.Column(pair[1]) {
 		return nil, file.Problem(f.HeaderLine, "no column names the spots", "add a column barcode, with the names that the counts use")
 	}

@@ -59,7 +59,10 @@ func (c cell) problem(fault, remedy string) error {
 }
 
 func (c cell) name(to *string) error {
-	if *to = c.text; SafeName(c.text) != c.text {
+	if *to = c.text; c.text[0] == '#' && c.column == 0 {
+		return c.problem("may be a name or a row that is commented out", "remove the #, or put a space after it to skip the row")
+	}
+	if SafeName(c.text) != c.text {
 		return c.problem("cannot name a folder on every system", fmt.Sprintf("call it %q", SafeName(c.text)))
 	}
 	return nil

@@ -19,7 +19,8 @@ var (
 func SafeName(name string) string {
 	const longest = 200 // bytes, which leaves room for an extension
 	name = unsafeRun.ReplaceAllString(name, "_")
-	name = strings.Trim(strings.ToValidUTF8(name[:min(len(name), longest)], ""), ". ")
+	// A leading # would comment the row out.
+	name = strings.TrimLeft(strings.TrimRight(strings.ToValidUTF8(name[:min(len(name), longest)], ""), ". "), ".# ")
 	if reserved.MatchString(name) {
 		return SafeName("_" + name)
 	}

@@ -84,7 +84,11 @@ func Is(path string) bool {
 	defer file.Close()
 	r, err := table.Open(file, table.Layout{Columns: columnNames()})
 	const widest = 200 // a table of counts is wider, and has a gene near any word
-	return err == nil && r.Width <= widest && (r.Column("path") >= 0 || dataset.Nearest("sample", r.Header) != "" && r.Column("x") < 0)
+	if err != nil || r.Width > widest {
+		return false
+	}
+	namesSamples := func(heading string) bool { return nearestColumn(heading, []string{"sample"}) != "" }
+	return r.Column("path") >= 0 || r.Column("x") < 0 && slices.ContainsFunc(r.Header, namesSamples)
 }
 
 type parser struct {
@@ -109,7 +113,7 @@ func (p *parser) readHeader(settings []string) {
 		switch {
 		case heading == "" && column > 0:
 			p.fields[column] = unnamed
-		case heading == "" || heading[0] == '#' || slices.Contains([]string{"note", "notes", "comment", "comments"}, key):
+		case heading == "" || heading[0] == '#' || slices.Contains([]string{"note", "notes", "comment", "comments", "remark", "remarks", "description"}, key):
 		case at < 0:
 			remedy := "remove it, or start its name with # to keep it as a note; the columns are " + strings.Join(columnNames(), ", ") + " and the settings"
 			if nearest := nearestColumn(heading, known); nearest != "" {

@@ -2,6 +2,8 @@ package table
 
 import (
 	"iter"
+	"slices"
+	"strings"
 
 	"microtome/dataset"
 	"microtome/formats/input"
@@ -64,12 +66,37 @@ func (m *Matrix) Blocks() iter.Seq2[Block, error] {
 
 // Sample reads the whole table, with a spot for each row, named in column id.
 func (r *Reader) Sample(id int) (*dataset.Sample, error) {
-	m, err := r.Matrix(id)
+	text := slices.DeleteFunc(r.textColumns(), func(column int) bool { return column == id })
+	m, err := r.Matrix(append([]int{id}, text...)...)
 	if err != nil {
 		return nil, err
 	}
-	return r.File.Gather(input.Parse(m.Blocks(), func(block Block) (*dataset.Sample, error) {
+	sample, err := r.File.Gather(input.Parse(m.Blocks(), func(block Block) (*dataset.Sample, error) {
 		return &dataset.Sample{Barcodes: block.IDs[0], Genes: m.Names, Matrix: block.Values}, nil
 	}))
+	if err == nil && len(text) > 0 {
+		sample.Notef("left out the columns of text: %s", dataset.Listed(dataset.Pick(r.Header, text), 5))
+	}
+	return sample, err
 }
 
+// textColumns returns the named columns whose first rows hold text and no number.
+func (r *Reader) textColumns() (columns []int) {
+	const enough = 20
+	hasText, hasNumber := make([]bool, r.Width), make([]bool, r.Width)
+	for _, from := range r.ahead[:min(enough, len(r.ahead))] {
+		row, _ := r.row(from) // a fault comes up again when the row is read
+		for column := range min(r.Width, len(row.Cells)) {
+			if !hasNumber[column] && !IsMissing(row.Cells[column]) {
+				hasNumber[column] = strings.Trim(row.Cells[column], "0123456789.,eE+- ") == "" && strings.ContainsAny(row.Cells[column], "0123456789")
+				hasText[column] = true
+			}
+		}
+	}
+	for column, name := range r.Header {
+		if hasText[column] && !hasNumber[column] && name != "" && len(r.ahead) > 1 {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}

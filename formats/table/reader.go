@@ -151,4 +151,3 @@ func (r *Reader) unclosed(line int) error {
 func (r *Reader) notText(line int) error {
 	return r.File.Problem(line, "this is not UTF-8 text", `save the table as "CSV UTF-8"`)
 }
-

@@ -20,8 +20,10 @@ type record struct {
 	text string
 }
 
+// isComment spares names such as #1, which would otherwise vanish in silence.
 func (r record) isComment() bool {
-	return strings.HasPrefix(strings.TrimLeft(r.text, " "), "#")
+	rest, found := strings.CutPrefix(strings.TrimLeft(r.text, " "), "#")
+	return found && (rest == "" || rest[0]-'0' > 9)
 }
 
 func (r *Reader) start() error {
