@@ -39,6 +39,8 @@ type Sample struct {
 	Barcodes []string
 	// Positions has one entry per spot.
 	Positions []Point
+	// OffTissue lists the Visium slide's other barcodes, where the source has them.
+	OffTissue []string
 	// Genes are unique names: a repeated symbol gets a suffix, as in scanpy.
 	Genes []string
 	// GeneIDs has one entry per gene, or none where the source has only symbols.
