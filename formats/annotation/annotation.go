@@ -66,15 +66,24 @@ func Labels(file input.File, s *dataset.Sample, o Options) (values, notes []stri
 	return values, r.notes, err
 }
 
-// Mask returns the spots that a file lists, marks as in MaskOf, or covers with a shape.
+// Mask returns the spots that a file lists, covers with a shape, or marks as in MaskColumn.
 func Mask(file input.File, s *dataset.Sample, o Options) (masked []bool, notes []string, err error) {
 	r := &reader{file: file, sample: s, Options: o, mask: true}
 	values, err := r.read()
-	return MaskOf(values), r.notes, err
+	return marked(values), r.notes, err
 }
 
-// MaskOf marks the spots whose value is not missing, zero, false or no.
-func MaskOf(values []string) []bool {
+// MaskColumn returns the spots whose value in a column is not missing, zero, false or no.
+func MaskColumn(s *dataset.Sample, name string) ([]bool, error) {
+	values, err := Column(s, name)
+	masked := marked(values)
+	if err == nil && !slices.Contains(masked, false) {
+		err = &dataset.Problem{Cause: fmt.Sprintf("the column %q masks every spot", name), Remedy: "make it True where a spot is masked, and False elsewhere"}
+	}
+	return masked, err
+}
+
+func marked(values []string) []bool {
 	masked := make([]bool, len(values))
 	for i, value := range values {
 		masked[i] = !slices.Contains([]string{"", "0", "0.0", "0,0", "false", "f", "no", "n"}, strings.ToLower(value))

@@ -31,10 +31,15 @@ func readGeneSets(file input.File, separator byte) (sets []GeneSet, err error) {
 		return nil, err
 	}
 	rows, err := source.All()
+	for _, title := range slices.Backward(source.Titles) { // small sets above large ones look like titles
+		if !strings.HasPrefix(title, "#") {
+			rows = slices.Insert(rows, 0, table.Row{Cells: strings.Split(title, string(separator))})
+		}
+	}
 	for _, row := range rows {
-		set, seen := GeneSet{Name: row.Cell(0)}, map[string]bool{"": true}
+		set, seen := GeneSet{Name: strings.Trim(row.Cell(0), `" `)}, map[string]bool{"": true}
 		for _, cell := range row.Cells[min(2, len(row.Cells)):] {
-			if gene, _, _ := strings.Cut(cell, ","); !seen[gene] { // Enrichr adds a weight, as in TP53,1.0
+			if gene, _, _ := strings.Cut(strings.Trim(cell, `" `), ","); !seen[gene] { // Enrichr adds a weight, as in TP53,1.0
 				set.Genes, seen[gene] = append(set.Genes, gene), true
 			}
 		}

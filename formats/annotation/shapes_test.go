@@ -1,0 +1,97 @@
+package annotation
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"microtome/dataset"
+)
+
+// row has four spots across a picture of 10,000 x 5,000, of which only a low-resolution copy was read.
+func row() *dataset.Sample {
+	return &dataset.Sample{
+		Barcodes:  []string{"a", "b", "c", "d"},
+		Positions: []dataset.Point{{X: 1000, Y: 2500}, {X: 3000, Y: 2500}, {X: 5000, Y: 2500}, {X: 7000, Y: 2500}},
+		Image:     &dataset.Image{SourceWidth: 600, SourceHeight: 300, SourceScale: 0.06, HiresScale: 0.2, SpotDiameter: 100},
+	}
+}
+
+func box(left, top, right, bottom int) string {
+	return fmt.Sprintf("[[%d,%d],[%[3]d,%[2]d],[%[3]d,%[4]d],[%[1]d,%[4]d],[%[1]d,%[2]d]]", left, top, right, bottom)
+}
+
+const labelme = `{"imageWidth": 2000, "imageHeight": %d, "shapes": [
+	{"label": "left", "shape_type": "rectangle", "points": [[0, 0], [600, 900]]},
+	{"label": "disc", "shape_type": "circle", "points": [[1000, 500], [1050, 500]]},
+	{"label": "wide", "shape_type": "polygon", "points": [[0, 0], [1300, 0], [1300, 900], [0, 900]]},
+	{"label": "note", "shape_type": "point", "points": [[1400, 500]]}]}`
+
+var qupath = `{"type": "FeatureCollection", "features": [
+	{"properties": {"objectType": "annotation"}, "geometry": {"type": "Polygon", "coordinates": [` + box(0, 0, 9000, 4000) + `]}},
+	{"properties": {"objectType": "annotation", "classification": {"name": "Tumor"}}, "geometry": {"type": "MultiPolygon",
+		"coordinates": [[` + box(0, 0, 4000, 4000) + `,` + box(2000, 2000, 3500, 3000) + `], [` + box(6000, 0, 8000, 4000) + `]]}}]}`
+
+func TestShapesInTheirFrames(t *testing.T) {
+	reduced := `[{"properties": {"name": "A"}, "geometry": {"type": "Polygon", "coordinates": [` + box(500, 400, 700, 600) + `]}}]`
+	for _, c := range []struct{ content, frame, want string }{
+		{fmt.Sprintf(labelme, 1000), "", "left|wide|disc|"}, // the first covers exactly half of b
+		{fmt.Sprintf(labelme, 1500), "", "!other proportions"},
+		{fmt.Sprintf(labelme, 1500), "image", "left|left|left|left"},
+		{qupath, "auto", "Tumor|||Tumor"},
+		{qupath, "0.5", "Tumor|Tumor|Tumor|Tumor"},
+		{qupath, "nonsense", "!no scale"},
+		{qupath[:90], "", "!cannot be read"},
+		{reduced, "", "!input.frame"},
+		{reduced, "hires", "|A||"},
+		{reduced, "positions", "!no shape covers"},
+		{`{"spot_diameter_fullres": 3}`, "", "!no shape with an area"},
+	} {
+		values, _, err := Labels(fileOf(c.content), row(), Options{Frame: c.frame})
+		expect(t, c.content, c.want, values, err)
+	}
+}
+
+func TestCoveredShareMatchesCountingPoints(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var triangle [3][2]float64
+		for i := range 6 {
+			triangle[i/2][i%2] = float64(rapid.IntRange(-30, 30).Draw(t, "coordinate")) / 10
+		}
+		share, counted := 0.0, 0.0
+		for i, a := range triangle {
+			if b := triangle[(i+1)%3]; a[1] != b[1] && min(a[1], b[1]) < 1 && max(a[1], b[1]) > -1 {
+				share += leftOf(a, b, dataset.Point{}, 2)
+			}
+		}
+		for k := range 100 * 100 {
+			x, y, turns := float64(k%100)/50-0.99, float64(k/100)/50-0.99, 0.0
+			for i, a := range triangle {
+				b := triangle[(i+1)%3]
+				if cross := (b[0]-a[0])*(y-a[1]) - (b[1]-a[1])*(x-a[0]); math.Abs(cross) > 1e-12 {
+					turns += math.Copysign(1, cross)
+				}
+			}
+			counted += math.Floor(math.Abs(turns)/3) / 1e4
+		}
+		if math.Abs(math.Abs(share)-counted) > 0.02 {
+			t.Fatalf("the share is %g, and %g by counting", share, counted)
+		}
+	})
+}
+
+func FuzzFiles(f *testing.F) {
+	for _, seed := range []string{qupath, fmt.Sprintf(labelme, 1000), "barcode,label\na,1\nb,2\n", "fov\tcell_ID\n1\t2\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		if values, _, err := Labels(fileOf(content), row(), Options{}); err == nil && len(values) != 4 {
+			t.Errorf("got %d values", len(values))
+		}
+		_, _, _ = Mask(fileOf(content), row(), Options{})
+		_, _ = Network(fileOf(content))
+		_, _ = GeneSets(fileOf(content))
+	})
+}
