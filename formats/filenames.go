@@ -3,6 +3,7 @@ package formats
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"microtome/dataset"
 )
@@ -86,15 +87,31 @@ var (
 	rawName      = regexp.MustCompile(`(?i)(^|[_. -])raw[_. -]`)
 )
 
+func (k kind) standsAlone() bool { return k.role == RoleH5AD || k.platform == dataset.StereoSeq }
+
+type classification struct {
+	rank   int
+	prefix string
+}
+
+// classified remembers names, since each sample of a GEO folder looks through all of them.
+var classified sync.Map
+
 // classify returns a file's place in kinds, or -1, and the rest of its name,
 // which tells whose file it is.
 func classify(name string) (rank int, prefix string) {
-	for rank, k := range kinds {
-		if parts := k.pattern.FindStringSubmatch(name); parts != nil {
-			return rank, joinNames(parts[1], parts[2])
+	known, ok := classified.Load(name)
+	if !ok {
+		known = classification{rank: -1}
+		for rank, k := range kinds {
+			if parts := k.pattern.FindStringSubmatch(name); parts != nil {
+				known = classification{rank, joinNames(parts[1], parts[2])}
+				break
+			}
 		}
+		classified.Store(name, known)
 	}
-	return -1, ""
+	return known.(classification).rank, known.(classification).prefix
 }
 
 func joinNames(first, second string) string {

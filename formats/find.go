@@ -112,6 +112,9 @@ func home(dir string) string {
 // findByFile takes a named matrix even where the folder has a better one.
 func findByFile(path string) []found {
 	dir := filepath.Dir(path)
+	if rank, _ := classify(filepath.Base(path)); rank >= 0 && kinds[rank].standsAlone() {
+		return []found{(&group{dir: dir}).found(member{kind: kinds[rank], path: path})}
+	}
 	for _, g := range slices.Concat(groupsIn(home(dir)), groupsIn(dir)) {
 		matrix, ok := g.best(func(m member) bool { return m.path == path })
 		if ok && matrix.role != RoleMatrix && matrix.role != RoleRawMatrix {
@@ -180,8 +183,13 @@ func findInFolder(dir string, bin, depth int) ([]found, error) {
 	if matrix := slices.IndexFunc(files, func(name string) bool { return strings.Contains(name, ".mtx") }); matrix >= 0 && depth == 0 && home(dir) != dir {
 		return findByFile(filepath.Join(dir, files[matrix])), nil
 	}
-	if slices.Contains(folders, "binned_outputs") {
-		return findInFolder(filepath.Join(dir, "binned_outputs"), bin, depth+1)
+	// Beside these folders lie the pipeline's working copies.
+	for _, results := range []string{"outs", "binned_outputs"} {
+		if slices.Contains(folders, results) {
+			if samples, err := findInFolder(filepath.Join(dir, results), bin, depth+1); err != nil || len(samples) > 0 {
+				return samples, err
+			}
+		}
 	}
 	if slices.ContainsFunc(folders, binFolder.MatchString) {
 		return findBin(dir, folders, bin, depth)

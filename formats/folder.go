@@ -14,8 +14,8 @@ import (
 // member is a recognised file.
 type member struct {
 	kind
-	path string
-	rank int
+	path       string
+	tier, rank int
 }
 
 // group is the files of a folder that share a prefix.
@@ -28,9 +28,17 @@ type group struct {
 func entries(dir string) (files, folders []string) {
 	listed, _ := os.ReadDir(dir) // a folder that cannot be read holds no samples
 	for _, entry := range listed {
-		switch info, err := os.Stat(filepath.Join(dir, entry.Name())); {
-		case err != nil || strings.HasPrefix(entry.Name(), "."):
-		case info.IsDir():
+		isDir := entry.IsDir()
+		if entry.Type()&(os.ModeSymlink|os.ModeIrregular) != 0 {
+			info, err := os.Stat(filepath.Join(dir, entry.Name()))
+			if err != nil {
+				continue
+			}
+			isDir = info.IsDir()
+		}
+		switch {
+		case strings.HasPrefix(entry.Name(), "."):
+		case isDir:
 			folders = append(folders, entry.Name())
 		default:
 			files = append(files, entry.Name())
@@ -50,8 +58,9 @@ func groupsIn(dir string) []*group {
 			if rank < 0 || depth > 0 && kinds[rank].weak {
 				continue
 			}
-			file := member{kinds[rank], filepath.Join(folder, name), rank}
-			if isMatrixMarket := file.role == RoleBarcodes || file.role == RoleFeatures || strings.Contains(name, ".mtx"); isMatrixMarket && (raw || rawName.MatchString(name)) {
+			file := member{kinds[rank], filepath.Join(folder, name), filteredTier, rank}
+			isMatrixMarket := file.role == RoleBarcodes || file.role == RoleFeatures || strings.Contains(name, ".mtx")
+			if isMatrixMarket && (raw || strings.Contains(name, "raw") && rawName.MatchString(name)) {
 				file = file.unfiltered()
 			}
 			if prefix = joinNames(outer, prefix); file.standsAlone() {
@@ -76,14 +85,19 @@ func groupsIn(dir string) []*group {
 	return groups
 }
 
+// Files are ranked by their kind within these tiers.
+const (
+	filteredTier = iota
+	rawTier
+	adoptedTier
+)
+
 func (m member) unfiltered() member {
-	if m.rank += len(kinds); m.role == RoleMatrix {
+	if m.tier = rawTier; m.role == RoleMatrix {
 		m.role = RoleRawMatrix
 	}
 	return m
 }
-
-func (m member) standsAlone() bool { return m.role == RoleH5AD || m.platform == dataset.StereoSeq }
 
 // adoptUnprefixed serves 10x's downloads, where only the matrix has a prefix.
 // Files without one can belong to it only if it is the folder's sole matrix.
@@ -94,7 +108,7 @@ func adoptUnprefixed(groups []*group) {
 	})
 	if len(owners) == 1 && owners[0].prefix != "" && groups[0].prefix == "" {
 		for _, file := range groups[0].members {
-			file.rank += 2 * len(kinds)
+			file.tier = adoptedTier
 			owners[0].members = append(owners[0].members, file)
 		}
 		groups[0].members = nil
@@ -104,7 +118,7 @@ func adoptUnprefixed(groups []*group) {
 // best returns the preferred file that fits.
 func (g *group) best(fits func(member) bool) (found member, ok bool) {
 	for _, file := range g.members {
-		if fits(file) && (!ok || file.rank < found.rank) {
+		if fits(file) && (!ok || cmp.Or(file.tier-found.tier, file.rank-found.rank) < 0) {
 			found, ok = file, true
 		}
 	}
@@ -135,7 +149,7 @@ func (g *group) source(matrix member) Source {
 		return file, ok
 	}
 	if strings.Contains(filepath.Base(matrix.path), ".mtx") {
-		alike := func(m member) bool { return m.rank/len(kinds) == matrix.rank/len(kinds) || m.rank >= 2*len(kinds) }
+		alike := func(m member) bool { return m.tier == matrix.tier || m.tier == adoptedTier }
 		take(RoleBarcodes, alike)
 		take(RoleFeatures, alike)
 	}

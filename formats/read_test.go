@@ -57,6 +57,8 @@ var readable = map[string]example{
 		"spatial/tissue_positions.csv": "barcode,in_tissue,array_row,array_col,pxl_row_in_fullres,pxl_col_in_fullres\n" + positionsList}, want: wantVisium},
 	"a download from 10x": {files: tree{"V1_filtered_feature_bc_matrix.h5": matrixH5, "spatial/tissue_positions.csv": positionsList}, want: wantVisium},
 	"a raw matrix":        {files: tree{"GSM1_s.h5.gz": rawSpots, "GSM1_s_tissue_positions_list.csv.gz": positionsList}, want: wantVisium},
+	"flags from R":        {files: tree{"raw_feature_bc_matrix.h5": rawSpots, "tissue_positions.csv": "barcode,In Tissue,pxl_row_in_fullres,pxl_col_in_fullres\nA-1,TRUE,10,20\nB-1,TRUE,30,40\nC-1,FALSE,1,1\n"}, want: wantVisium},
+	"a pipeline's folder": {files: outs.in("outs/").with(outs.in("SPATIAL_RNA_COUNTER_CS/fork0/")), want: wantVisium},
 	"a GEO prefix":        {files: flat.in("GSM1_a_").with(tree{"GSM12_matrix.mtx": "unread"}), row: sheet.Row{Path: "GSM1"}, want: wantVisium},
 	"spots as the rows":   {files: flat.with(tree{"matrix.mtx.gz": "%%MatrixMarket matrix coordinate real general\n2 1 2\n1 1 4\n2 1 5\n", "features.tsv.gz": "x\nG\n"}), want: "visium [G]: A-1(20,10)[4] B-1(40,30)[5]"},
 	"one genome of two":   {files: twoGenomes, options: formats.Options{Genome: "mm10"}, want: "visium [G G-1]: A-1(20,10)[2 2] B-1(40,30)[0 3]"},
@@ -185,7 +187,7 @@ func TestWrittenVisiumReadsBack(t *testing.T) {
 	want.Image = &dataset.Image{Width: 1, Height: 1, RGB: []byte{1, 2, 3}, Scale: 0.25}
 	must(visium.Write("copy", want))
 	got, err := read(sheet.Row{Path: "copy"}, formats.Options{})
-	if err != nil || describe(got) != wantVisium || fmt.Sprint(got.Columns, got.GeneIDs, got.Image.RGB, got.Image.Scale) != fmt.Sprint(want.Columns, want.GeneIDs, want.Image.RGB, 0.25) {
+	if err != nil || describe(got) != wantVisium || fmt.Sprint(got.Columns, got.GeneIDs, got.Image.Scale) != fmt.Sprint(want.Columns, want.GeneIDs, 0.25) || string(got.Image.RGB) != "\x01\x02\x03" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -59,8 +59,12 @@ func (s Source) Read(options Options) (*dataset.Sample, error) {
 	var problems []error
 	for _, role := range slices.Sorted(maps.Keys(s.Files)) {
 		file, err := input.Open(s.Files[role])
+		if err != nil {
+			problems = append(problems, err)
+			continue
+		}
 		defer file.Close()
-		files[role], problems = file, append(problems, err)
+		files[role] = file
 	}
 	if err := errors.Join(problems...); err != nil {
 		return nil, err

@@ -18,7 +18,8 @@ const MaxSamples = 100_000
 
 // Row is one sample. Its paths are resolved, and a blank cell is the zero value.
 type Row struct {
-	// Line is the row's line in the sheet; zero if there is no sheet.
+	// Sheet and Line say where the row was read; they are zero if it came from no sheet.
+	Sheet        string
 	Line         int
 	Sample, Path string
 	Platform     dataset.Platform
@@ -150,7 +151,7 @@ func nearestColumn(heading string, known []string) string {
 }
 
 func (p *parser) readRow(cells table.Row) Row {
-	row := Row{Line: cells.Line, Order: unordered}
+	row := Row{Sheet: p.File.Name, Line: cells.Line, Order: unordered}
 	if err := p.CheckWidth(cells); err != nil {
 		p.problems = append(p.problems, err)
 		return row

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
 	"microtome/dataset"
@@ -43,7 +44,7 @@ func TestSavedFromExcel(t *testing.T) {
 		},
 		{Line: 6, Sample: "B", Path: "b", Matrix: "Spliced", Subset: sheet.Reference{Text: "patient=A/2"}},
 	}
-	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(sheet.Row{}, "Sheet")); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }
@@ -118,7 +119,7 @@ func TestDraftReadsBackAndReplacesNothing(t *testing.T) {
 		t.Error("the sheet was replaced")
 	}
 	got, err := sheet.Read(path, nil)
-	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(sheet.Row{}, "Sheet")); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }

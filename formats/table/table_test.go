@@ -149,7 +149,7 @@ func TestWrittenTablesReadBack(t *testing.T) {
 }
 
 func TestMatrixHoldsEveryCell(t *testing.T) {
-	spellings := map[string]float32{"0": 0, "7": 7, "10": 10, "0.0": 0, "3.0": 3, "0.05": 0.05, "1e+05": 1e5, " 4 ": 4, `"2"`: 2, "-1": -1}
+	spellings := map[string]float32{"0": 0, "7": 7, "10": 10, "0.0": 0, "3.0": 3, "0.05": 0.05, "1e+05": 1e5, "4": 4, `"2"`: 2, "-1": -1}
 	cells := rapid.SampledFrom([]string{"0", "0", "0", "0", "0", "0", "0", "0", "7", "10", "0.0", "3.0", "0.05", "1e+05", " 4 ", `"2"`, "-1"})
 	rapid.Check(t, func(t *rapid.T) {
 		want := dataset.NewDense(rapid.IntRange(1, 12).Draw(t, "rows"), rapid.IntRange(1, 30).Draw(t, "cols"))
@@ -165,7 +165,7 @@ func TestMatrixHoldsEveryCell(t *testing.T) {
 					line = append(line, "gene")
 				} else if col < want.Cols {
 					line = append(line, cells.Draw(t, "cell"))
-					want.Row(row)[col] = spellings[line[len(line)-1]]
+					want.Row(row)[col] = spellings[strings.TrimSpace(line[len(line)-1])]
 				}
 			}
 			text.WriteString(strings.Join(line, separator) + "\n")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"microtome/dataset"
 	"microtome/formats/frame"
@@ -81,9 +82,22 @@ func readPositions(files Files) (*frame.Spots, error) {
 		}
 	}
 	if column := f.Column("in_tissue"); column >= 0 {
-		f.Columns[column].Name = "in_tissue"
+		f.Columns[column] = tissueFlags(f.Columns[column])
 	}
 	return f.Spots("barcode", "pxl_col_in_fullres", "pxl_row_in_fullres")
+}
+
+// tissueFlags also takes R's TRUE and FALSE.
+func tissueFlags(column dataset.Column) dataset.Column {
+	flags := dataset.Column{Name: "in_tissue", Numbers: column.Numbers}
+	for _, word := range column.Text {
+		flag := 1.0
+		if inside, err := strconv.ParseBool(word); err == nil && !inside {
+			flag = 0
+		}
+		flags.Numbers = append(flags.Numbers, flag)
+	}
+	return flags
 }
 
 func inTissue(columns []dataset.Column) []float64 {
