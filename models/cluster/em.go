@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	// EM stops when an iteration gains less than this log-likelihood per point.
-	tolerance     = 1e-4
+	// EM stops when an iteration gains less log-likelihood per point than a
+	// tolerance: a rough one to compare starts, and a fine one for a result.
+	rough, fine   = 1e-4, 1e-6
 	maxIterations = 1000
 	// No direction's variance within groups falls below this share of its total,
 	// which keeps the likelihood finite when groups are points.
@@ -128,8 +129,8 @@ func (s *span) expect(p points, lo, hi int, m model) {
 
 var ones = slices.Repeat([]float32{1}, blockSize)
 
-// converge runs EM from m, and returns the last model, its groups' totals, and its mean log-likelihood.
-func converge(p points, m model) (model, totals, float64) {
+// converge runs EM from m, and returns the last model and its mean log-likelihood.
+func converge(p points, m model, tolerance float64) (model, float64) {
 	k := len(m.offsets)
 	spans := make([]span, (p.Rows+spanSize-1)/spanSize)
 	for i := range spans {
@@ -145,7 +146,7 @@ func converge(p points, m model) (model, totals, float64) {
 			mean += s.logLikelihood / float64(p.Rows)
 		}
 		if mean-previous < tolerance || iteration == maxIterations {
-			return m, t, mean
+			return m, mean
 		}
 		m, previous = maximize(t), mean
 	}

@@ -18,13 +18,13 @@ type Options struct {
 
 // Starts says how many partitions of each kind EM starts from.
 type Starts struct {
-	// Hierarchical starts are mclust's, each on its own sample of 2,000 rows.
+	// Hierarchical starts are mclust's, each on its own sample of up to 2,000 rows.
 	Hierarchical int
 	KMeans       int
 }
 
 // DefaultStarts suits a section's encodings.
-var DefaultStarts = Starts{Hierarchical: 2, KMeans: 8}
+var DefaultStarts = Starts{Hierarchical: 4, KMeans: 2}
 
 // Fit is a fitted mixture.
 type Fit struct {
@@ -43,7 +43,8 @@ type Fit struct {
 const startRows = 20_000
 
 // Mixture fits Gaussians that share one full covariance (mclust's model EEE,
-// scikit-learn's "tied") by EM from several starts.
+// scikit-learn's "tied") by EM from several starts. It keeps the likeliest
+// hierarchical one, unless a k-means start is far likelier.
 func Mixture(x dataset.Dense, options Options) (*Fit, error) {
 	all, candidates, err := explore(x, options)
 	if err != nil {
@@ -89,7 +90,7 @@ func newSpace(x dataset.Dense, means, variances []float64) space {
 
 // fit runs EM from m on all rows.
 func (s space) fit(m model) *Fit {
-	m, _, mean := converge(s.points, m)
+	m, mean := converge(s.points, m, fine)
 	k := len(m.offsets)
 	fit := &Fit{
 		Labels:        make([]int, s.Rows),

@@ -11,8 +11,8 @@ import (
 // candidate is where EM ended from one start.
 type candidate struct {
 	model
-	totals        totals
 	logLikelihood float64
+	hierarchical  bool
 }
 
 // explore whitens x, and runs EM from each start.
@@ -23,9 +23,6 @@ func explore(x dataset.Dense, options Options) (space, []candidate, error) {
 		return space{}, nil, err
 	}
 	all := newSpace(x, means, variances)
-	if x.Rows <= hierarchyRows {
-		starts.Hierarchical = min(starts.Hierarchical, 1) // they would be the same
-	}
 	rows := sample(x.Rows, max(startRows, k), options.Seed.Sub(0))
 	some := all
 	if len(rows) < x.Rows {
@@ -35,18 +32,23 @@ func explore(x dataset.Dense, options Options) (space, []candidate, error) {
 	centred := centre(x, means, variances)
 	candidates := make([]candidate, starts.Hierarchical+starts.KMeans)
 	parallel.For(len(candidates), 1, func(i, _ int) {
+		c := &candidates[i]
+		c.hierarchical = i < starts.Hierarchical
 		var labels []int
-		if i < starts.Hierarchical {
+		if c.hierarchical {
 			labels = slices.Repeat([]int{-1}, x.Rows)
-			rows := sample(x.Rows, hierarchyRows, options.Seed.Sub(1).Sub(i))
+			size := hierarchyRows
+			if i > 0 { // later starts leave some rows out, or on small input all would be the same
+				size = min(size, max(k, x.Rows*3/4))
+			}
+			rows := sample(x.Rows, size, options.Seed.Sub(1).Sub(i))
 			for at, label := range agglomerate(x.SelectRows(rows), k) {
 				labels[rows[at]] = label
 			}
 		} else {
 			labels, _ = lloyd(centred, k, options.Seed.Sub(2).Sub(i-starts.Hierarchical))
 		}
-		c := &candidates[i]
-		c.model, c.totals, c.logLikelihood = converge(some.points, some.start(labels, k))
+		c.model, c.logLikelihood = converge(some.points, some.start(labels, k), rough)
 	})
 	return all, candidates, nil
 }
@@ -56,6 +58,19 @@ func (s space) start(labels []int, k int) model {
 	return maximize(totalsOf(s.Dense, labels, k))
 }
 
+// choose returns the likeliest candidate, but favours hierarchical starts.
+//
+// Encodings have heavier tails than a Gaussian, so the likeliest fit often spends
+// components on outliers. k-means++ seeks outliers out, while agglomeration
+// builds groups of like size. A k-means start therefore wins only by a margin
+// that tails do not explain, as when agglomeration has missed a real group.
 func choose(candidates []candidate) candidate {
-	return slices.MaxFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.logLikelihood, b.logLikelihood) })
+	const margin = 1 // in log-likelihood per row
+	merit := func(c candidate) float64 {
+		if c.hierarchical {
+			return c.logLikelihood + margin
+		}
+		return c.logLikelihood
+	}
+	return slices.MaxFunc(candidates, func(a, b candidate) int { return cmp.Compare(merit(a), merit(b)) })
 }

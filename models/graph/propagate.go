@@ -95,9 +95,7 @@ func solve(s *dataset.Sparse, residual dataset.Dense) dataset.Dense {
 		kernel.Axpy(residual.Data, length, product.Data)
 		before := squared
 		squared = dot(residual.Data, residual.Data)
-		copy(product.Data, residual.Data)
-		kernel.Axpy(product.Data, float32(squared/before), direction.Data)
-		direction, product = product, direction
+		kernel.Combine(direction.Data, 1, residual.Data, float32(squared/before), direction.Data)
 	}
 	return x
 }

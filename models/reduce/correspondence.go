@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"microtome/dataset"
+	"microtome/models/kernel"
 )
 
 // Correspondence returns the spots' principal coordinates in a correspondence
@@ -37,10 +38,7 @@ func Correspondence(counts *dataset.Sparse, components int) (dataset.Dense, erro
 	rootC, byCol := margins(colSums, total)
 	scores, _ := truncatedSVD(&centredOperator{s: scaled(counts, byRow, byCol), u: rootR, v: rootC}, components)
 	for i := range scores.Rows {
-		factor := float32(byRow[i] * math.Sqrt(total))
-		for j := range scores.Row(i) {
-			scores.Row(i)[j] *= factor
-		}
+		kernel.Scale(scores.Row(i), float32(byRow[i]*math.Sqrt(total)), scores.Row(i))
 	}
 	return scores, nil
 }

@@ -32,9 +32,7 @@ func truncatedSVD(a operator, k int) (scores, loadings dataset.Dense) {
 	loadings = dataset.NewDense(cols, k)
 	if wide {
 		for i, value := range values {
-			for j := range rotation.Row(i) {
-				rotation.Row(i)[j] /= float32(math.Sqrt(value))
-			}
+			kernel.Scale(rotation.Row(i), float32(1/math.Sqrt(value)), rotation.Row(i))
 		}
 		kernel.MulTB(loadings, projected, rotation)
 		scores = product(a, loadings)
@@ -108,10 +106,7 @@ func rescale(values []float32) {
 		largest = max(largest, math.Float32bits(v)<<1)
 	}
 	if largest > 0 {
-		factor := 1 / math.Float32frombits(largest>>1)
-		for k := range values {
-			values[k] *= factor
-		}
+		kernel.Scale(values, 1/math.Float32frombits(largest>>1), values)
 	}
 }
 

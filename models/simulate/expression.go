@@ -21,7 +21,7 @@ const (
 	// The median spot's mitochondrial share.
 	mitochondrialShare = 0.08
 	// markerFold is the mean logarithm of a marker's enrichment in its layer.
-	markerFold = 0.75
+	markerFold = 1.15
 )
 
 var mitochondrial = []string{"MT-ND1", "MT-ND2", "MT-CO1", "MT-CO2", "MT-ATP6", "MT-CO3", "MT-ND4", "MT-CYB"}
