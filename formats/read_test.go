@@ -184,6 +184,9 @@ func TestImageTakesTheScaleThatFits(t *testing.T) {
 func TestWrittenVisiumReadsBack(t *testing.T) {
 	want, err := example{files: outs}.read(t)
 	must(err)
+	if fmt.Sprint(want.OffTissue) != "[C-1]" {
+		t.Errorf("off the tissue are %v", want.OffTissue)
+	}
 	want.Image = &dataset.Image{Width: 1, Height: 1, RGB: []byte{1, 2, 3}, Scale: 0.25}
 	must(visium.Write("copy", want))
 	got, err := read(sheet.Row{Path: "copy"}, formats.Options{})

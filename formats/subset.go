@@ -41,7 +41,7 @@ func selector(sample *dataset.Sample, condition string) (func(spot int) bool, er
 		return &dataset.Problem{Cause: fmt.Sprintf("the subset %q %s", condition, cause), Remedy: remedy}
 	}
 	if strings.EqualFold(condition, located) {
-		return func(spot int) bool { return isFinite(sample.Positions[spot]) }, nil
+		return func(spot int) bool { return isLocated(sample.Positions[spot]) }, nil
 	}
 	name, list, ok := strings.Cut(condition, "=")
 	if fovs := fovList.FindStringSubmatch(condition); fovs != nil {

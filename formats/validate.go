@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 
 	"microtome/dataset"
@@ -12,37 +13,33 @@ import (
 
 func checkMatrix(sample *dataset.Sample, file input.File) error {
 	m := sample.Matrix
-	// The first entry of each sort, or -1.
-	infinite, negative, fraction, nonZero := -1, -1, -1, false
-	for k := len(m.Value) - 1; k >= 0; k-- {
-		switch value := m.Value[k]; {
-		case value > 0 && value == float32(int32(value)):
-			nonZero = true
-		case value-value != 0:
-			infinite = k
-		case value < 0:
-			negative = k
-		case float64(value) != math.Floor(float64(value)):
-			fraction = k
-		default:
-			nonZero = nonZero || value != 0
-		}
-	}
-	example := func(k int) string {
-		spot := sort.SearchInts(m.Start, k+1) - 1
-		return fmt.Sprintf("such as %g for %s in %s", m.Value[k], sample.Genes[m.Index[k]], sample.Barcodes[spot])
-	}
 	switch {
 	case m.Rows == 0 || m.Cols == 0:
 		return file.Problem(0, fmt.Sprintf("the matrix is empty: it has %d spots and %d genes", m.Rows, m.Cols), "check that the export finished")
-	case infinite >= 0:
-		return file.Problem(0, "the matrix has missing or infinite values, "+example(infinite), "write 0 where nothing was counted")
-	case negative >= 0 && sample.Kind != dataset.Features:
-		return file.Problem(0, "the matrix has negative values, "+example(negative), "give the raw counts or, if the values are scaled or reduced, set matrix=features in the sample sheet")
-	case fraction >= 0 && sample.Kind == dataset.Counts:
-		return file.Problem(0, "the matrix seems already normalised: it has fractions, "+example(fraction), "give the raw counts, or set matrix=normalized in the sample sheet")
-	case !nonZero && negative < 0 && fraction < 0:
+	case !slices.ContainsFunc(m.Value, func(value float32) bool { return value != 0 }):
 		return file.Problem(0, "the matrix is empty: every value is zero", "check that the export finished")
+	case m.HoldsCounts():
+		return nil
+	}
+	for _, fault := range []struct {
+		applies       bool
+		in            func(value float32) bool
+		cause, remedy string
+	}{
+		{true, func(value float32) bool { return !isFinite(float64(value)) },
+			"the matrix has missing or infinite values", "write 0 where nothing was counted"},
+		{sample.Kind != dataset.Features, func(value float32) bool { return value < 0 },
+			"the matrix has negative values", "give the raw counts or, if the values are scaled or reduced, set matrix=features in the sample sheet"},
+		{sample.Kind == dataset.Counts, func(value float32) bool { return float64(value) != math.Floor(float64(value)) },
+			"the matrix seems already normalised: it has fractions", "give the raw counts, or set matrix=normalized in the sample sheet"},
+	} {
+		if !fault.applies {
+			continue
+		}
+		if k := slices.IndexFunc(m.Value, fault.in); k >= 0 {
+			spot := sort.SearchInts(m.Start, k+1) - 1
+			return file.Problem(0, fmt.Sprintf("%s, such as %g for %s in %s", fault.cause, m.Value[k], sample.Genes[m.Index[k]], sample.Barcodes[spot]), fault.remedy)
+		}
 	}
 	return nil
 }
@@ -64,14 +61,16 @@ func checkBarcodes(sample *dataset.Sample, file input.File) error {
 	return nil
 }
 
-func isFinite(at dataset.Point) bool { return at.X-at.X == 0 && at.Y-at.Y == 0 }
+func isFinite(value float64) bool { return math.Abs(value) <= math.MaxFloat64 }
+
+func isLocated(at dataset.Point) bool { return isFinite(at.X) && isFinite(at.Y) }
 
 func checkPositions(sample *dataset.Sample, file input.File) error {
 	first := make(map[dataset.Point]int, len(sample.Positions))
 	var unplaced []string
 	shared, example := 0, ""
 	for spot, at := range sample.Positions {
-		if !isFinite(at) {
+		if !isLocated(at) {
 			unplaced = append(unplaced, sample.Barcodes[spot])
 		} else if other, taken := first[at]; !taken {
 			first[at] = spot

@@ -44,12 +44,12 @@ func Read(files Files, genome string, bin int) (*dataset.Sample, error) {
 		factorsErr = files.ScaleFactors.Problem(0, fmt.Sprintf("these are bins of %g µm, not of %d", factors.BinSize, bin), "give the outs folder as the path, or leave input.bin unset")
 	}
 	waitForImage := input.Start(func() (*dataset.Image, error) { return readImage(files, factors) })
-	offTissue := 0
+	var outside []string
 	sample, err := frame.Join(
 		func() (*dataset.Sample, error) { return tenx.Read(files.Files, genome) },
 		func() (spots *frame.Spots, err error) {
 			if spots, err = readPositions(files); err == nil {
-				offTissue = countOffTissue(spots.Columns)
+				outside = offTissue(spots.Barcodes, spots.Columns)
 			}
 			return spots, err
 		})
@@ -58,8 +58,10 @@ func Read(files Files, genome string, bin int) (*dataset.Sample, error) {
 		sample.Image = image
 		if factors.BinSize != 0 {
 			sample.Notef("read bins of %g µm; input.bin chooses another size", factors.BinSize)
+		} else {
+			sample.OffTissue = outside
 		}
-		sample = underTissue(sample, offTissue, files.Raw)
+		sample = underTissue(sample, len(outside), files.Raw)
 	}
 	return sample, errors.Join(err, factorsErr, imageErr)
 }
@@ -107,10 +109,10 @@ func inTissue(columns []dataset.Column) []float64 {
 	return nil
 }
 
-func countOffTissue(columns []dataset.Column) (off int) {
-	for _, flag := range inTissue(columns) {
+func offTissue(barcodes []string, columns []dataset.Column) (off []string) {
+	for spot, flag := range inTissue(columns) {
 		if flag == 0 {
-			off++
+			off = append(off, barcodes[spot])
 		}
 	}
 	return off
@@ -118,11 +120,11 @@ func countOffTissue(columns []dataset.Column) (off int) {
 
 // underTissue filters a raw matrix. GEO's names seldom say that one is raw, but
 // it then holds nearly all of the spots that the positions put off the tissue.
-func underTissue(sample *dataset.Sample, offTissue int, raw bool) *dataset.Sample {
-	held := countOffTissue(sample.Columns)
+func underTissue(sample *dataset.Sample, outside int, raw bool) *dataset.Sample {
+	held := len(offTissue(sample.Barcodes, sample.Columns))
 	switch flags := inTissue(sample.Columns); {
 	case held == 0:
-	case raw || held*10 >= offTissue*9:
+	case raw || held*10 >= outside*9:
 		sample = sample.KeepSpots(func(spot int) bool { return flags[spot] != 0 })
 		sample.Notef("the matrix is unfiltered: left out %d spots off the tissue", held)
 	default:
