@@ -100,7 +100,7 @@ func (r *reader) checkTissue(t spotTable, m match, column int) error {
 	offTissue := loosely(s.OffTissue, s.Platform)
 	strangers, off := 0, 0
 	for i, row := range t.rows {
-		if m.spots[i] < 0 && (column < 0 || label(row.Cell(column)) != "") {
+		if m.spots[i] < 0 && visiumID.MatchString(m.key.id(row)) && (column < 0 || label(row.Cell(column)) != "") {
 			strangers++
 			if offTissue(m.key.id(row)) >= 0 {
 				off++

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"microtome/formats/input"
@@ -69,6 +70,9 @@ func Network(file input.File) ([][2]string, error) {
 	}
 	if len(pairs) == 0 {
 		return nil, file.Problem(0, "the network has no edges", "put two gene symbols in the first two columns of each row")
+	}
+	if _, err := strconv.ParseFloat(genes[pairs[len(pairs)-1][1]], 64); err == nil {
+		return nil, file.Problem(0, fmt.Sprintf("column %d holds numbers, not gene symbols", to+1), "put two gene symbols in the first two columns of each row")
 	}
 	edges := make([][2]string, len(pairs))
 	for i, pair := range pairs {

@@ -15,8 +15,8 @@ var (
 	idNames = []string{"barcode", "barcodes", "spot", "spotid", "cell", "cellid", "entityid", "id", "index", "obsnames"}
 	// valueNames follow the role's own name.
 	valueNames = []string{
-		"label", "labels", "groundtruth", "truth", "annotation", "annotations", "layer", "layerguess",
-		"region", "regions", "domain", "celltype", "class", "cluster", "group", "value",
+		"label", "labels", "groundtruth", "truth", "annotation", "annotations", "layer", "layers", "layerguess",
+		"region", "regions", "domain", "domains", "celltype", "celltypes", "class", "cluster", "clusters", "group", "value",
 	}
 )
 

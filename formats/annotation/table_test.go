@@ -96,7 +96,8 @@ func TestNetworks(t *testing.T) {
 		"ligand,receptor,ligand.symbol,receptor.symbol\nA,bR,A,\"B, C\"\n":                          "A>B|A>C",
 		"#BioGRID ID\tOfficial Symbol Interactor A\tOfficial Symbol Interactor B\n1\tA\tB\n2\t-\tB": "A>B",
 		"\"\",\"from\",\"to\",\"source\"\n\"1\",\"A\",\"HLA-B\",\"kegg\"\n":                         "A>HLA-B",
-		"A\nB\n": "!no edges",
+		"A,0.5\nB,2\n": "!holds numbers",
+		"A\nB\n":       "!no edges",
 	} {
 		edges, err := Network(fileOf(content))
 		var values []string

@@ -3,7 +3,6 @@ package h5ad
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,7 +57,7 @@ func (r *reader) findCounts(layers, choices []string) error {
 		if err := r.load(path, dataset.Counts); err != nil {
 			return err
 		}
-		if holdsCounts(r.sample.Matrix) {
+		if r.sample.Matrix.HoldsCounts() {
 			if path != "X" {
 				r.note("the counts are taken from %s, not from X", path)
 			}
@@ -88,20 +87,11 @@ func (r *reader) readNamed(path string) error {
 	if err := r.load(path, dataset.Counts); err != nil {
 		return err
 	}
-	if !holdsCounts(r.sample.Matrix) {
+	if !r.sample.Matrix.HoldsCounts() {
 		r.sample.Kind = dataset.Normalized
 		r.note("%s does not hold raw counts, so it is taken as normalised and used as it is", path)
 	}
 	return nil
-}
-
-func holdsCounts(m *dataset.Sparse) bool {
-	for _, value := range m.Value {
-		if v := float64(value); v < 0 || v-math.Trunc(v) != 0 {
-			return false
-		}
-	}
-	return true
 }
 
 func (r *reader) load(path string, kind dataset.MatrixKind) error {

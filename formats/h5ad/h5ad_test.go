@@ -67,16 +67,25 @@ func TestColumnsAndImage(t *testing.T) {
 	}
 }
 
-func TestChoicesAndProblems(t *testing.T) {
+func TestChoiceOfMatrixSetsItsKind(t *testing.T) {
 	for _, c := range []struct{ name, matrix, want string }{
 		{"normalized", "normalized", "normalized"}, {"normalized", "features", "features"},
 		{"layers", "umi", "counts"}, {"layers", "scaled", "normalized"}, {"raw", "raw", "counts"},
+	} {
+		s, err := Read(fixture(t, c.name), c.matrix)
+		if err != nil || string(s.Kind) != c.want {
+			t.Errorf("%v: got %+v (%v)", c, s, err)
+		}
+	}
+}
+
+func TestProblemsNameTheRemedy(t *testing.T) {
+	for _, c := range []struct{ name, matrix, want string }{
 		{"normalized", "", "set matrix=normalized"}, {"layers", "scald", `did you mean "scaled"`},
 		{"no-x", "", "no matrix X"}, {"no-coordinates", "", "no spatial coordinates"},
 	} {
-		s, err := Read(fixture(t, c.name), c.matrix)
-		problem := new(dataset.Problem)
-		if err == nil && string(s.Kind) != c.want || err != nil && !(errors.As(err, &problem) && strings.Contains(err.Error(), c.want) && strings.Contains(c.want, " ")) {
+		_, err := Read(fixture(t, c.name), c.matrix)
+		if problem := new(dataset.Problem); !errors.As(err, &problem) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%v: got %v", c, err)
 		}
 	}

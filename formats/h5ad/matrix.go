@@ -3,6 +3,7 @@ package h5ad
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -65,7 +66,7 @@ func readDense(o *hdf5.Object, rows, cols int) (*dataset.Sparse, error) {
 	parallel.For(rows, height, func(lo, hi int) {
 		band := dataset.NewDense(hi-lo, cols)
 		errs[lo/height] = hdf5.ReadRows(o, lo, band.Data)
-		bands[lo/height] = dataset.SparseOf(band)
+		bands[lo/height] = nonZeros(band)
 	})
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
@@ -84,4 +85,22 @@ func readDense(o *hdf5.Object, rows, cols int) (*dataset.Sparse, error) {
 		copy(m.Value[m.Start[i*height]:], bands[i].Value)
 	})
 	return m, nil
+}
+
+// nonZeros is dataset.SparseOf without a branch on each value, which on counts
+// is mispredicted often. It overwrites the band.
+func nonZeros(band dataset.Dense) *dataset.Sparse {
+	s := dataset.NewSparse(band.Cols)
+	index, n := make([]int32, len(band.Data)), 0
+	for i := range band.Rows {
+		for col, value := range band.Row(i) {
+			index[n], band.Data[n] = int32(col), value
+			if math.Float32bits(value)<<1 != 0 {
+				n++
+			}
+		}
+		s.Start = append(s.Start, n)
+	}
+	s.Rows, s.Index, s.Value = band.Rows, slices.Clone(index[:n]), slices.Clone(band.Data[:n])
+	return s
 }

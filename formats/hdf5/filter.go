@@ -118,31 +118,3 @@ func (w *workspace) inflate(dst, src []byte) []byte {
 	}
 	return dst[:n]
 }
-
-// expandLZF decodes liblzf's format: runs of literals, and copies of earlier output.
-func expandLZF(dst, src []byte) []byte {
-	in, out := 0, 0
-	for in+1 < len(src) {
-		control := int(src[in])
-		in++
-		if control < 32 {
-			n := control + 1
-			check(in+n <= len(src) && out+n <= len(dst), "compressed chunk")
-			copy(dst[out:out+n], src[in:])
-			in, out = in+n, out+n
-			continue
-		}
-		n := control>>5 + 2
-		if n == 9 && in+1 < len(src) {
-			n += int(src[in])
-			in++
-		}
-		from, end := out-(control&31<<8|int(src[in]))-1, out+n
-		in++
-		check(from >= 0 && end <= len(dst), "compressed chunk")
-		for out < end { // a copy that overlaps its source repeats it
-			out += copy(dst[out:end], dst[from:out])
-		}
-	}
-	return dst[:out]
-}

@@ -7,7 +7,7 @@ import (
 	"microtome/dataset"
 )
 
-// Auto, or any negative setting, leaves a threshold to the platform and the panel.
+// Auto leaves a threshold to the platform and the panel, as any negative setting does.
 const Auto = -1
 
 // Settings are the thresholds. A spot that meets one exactly passes.

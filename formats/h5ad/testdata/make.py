@@ -20,20 +20,27 @@ def base(x: object) -> anndata.AnnData:
     return anndata.AnnData(x, obs=obs, var=var, obsm={"spatial": XY})
 
 
-def save(name: str, adata: anndata.AnnData, edit: Callable[[h5py.File], None] | None = None) -> None:
+def save(
+    name: str, adata: anndata.AnnData, edit: Callable[[h5py.File], None] | None = None
+) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "a.h5ad")
         adata.write_h5ad(path, compression="lzf")
         if edit:
             with h5py.File(path, "r+") as f:
                 edit(f)
-        Path(__file__).with_name(name + ".h5ad.gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
+        Path(__file__).with_name(name + ".h5ad.gz").write_bytes(
+            gzip.compress(path.read_bytes(), mtime=0)
+        )
 
 
 def old_categories(f: h5py.File) -> None:
     """Store a categorical column as anndata 0.7 did."""
     f.move("obs/layer", "moved")
-    f["obs/__categories/layer"], f["obs/layer"] = f["moved/categories"], f["moved/codes"]
+    f["obs/__categories/layer"], f["obs/layer"] = (
+        f["moved/categories"],
+        f["moved/codes"],
+    )
     f["obs/layer"].attrs["categories"] = f["obs/__categories/layer"].ref
 
 
@@ -45,22 +52,44 @@ def main() -> None:
     rich.obs["ok"] = pd.array([True, None, False], dtype="boolean")
     rich.obs["id"] = [112824700230101249, 2, 3]
     rich.obs["array_row"], rich.obs["array_col"] = [0, 1, 2], [0, 1, 2]
-    images = {"hires": np.full((2, 3, 3), 0.2, "f4"), "lowres": np.zeros((1, 2, 3), "u1")}
-    factors = {"tissue_hires_scalef": 0.5, "tissue_lowres_scalef": 0.1, "spot_diameter_fullres": 9}
+    images = {
+        "hires": np.full((2, 3, 3), 0.2, "f4"),
+        "lowres": np.zeros((1, 2, 3), "u1"),
+    }
+    factors = {
+        "tissue_hires_scalef": 0.5,
+        "tissue_lowres_scalef": 0.1,
+        "spot_diameter_fullres": 9,
+    }
     rich.uns["spatial"] = {"library": {"images": images, "scalefactors": factors}}
     save("dense", rich)
     save("old-categories", rich, old_categories)
     save("csc", base(sparse.csc_matrix(COUNTS.astype("i8"))))
-    save("untidy", base(sparse.csr_matrix(([1, 1, 1, 0, 4, 3, 5], [3, 1, 3, 2, 2, 0, 3], [0, 3, 4, 7]), (3, 4))))
+    save(
+        "untidy",
+        base(
+            sparse.csr_matrix(
+                ([1, 1, 1, 0, 4, 3, 5], [3, 1, 3, 2, 2, 0, 3], [0, 3, 4, 7]), (3, 4)
+            )
+        ),
+    )
 
     logged = base(np.log1p(COUNTS))
     save("normalized", logged)
     logged.raw = base(sparse.csr_matrix(COUNTS))
     save("raw", logged[:, :2].copy())
-    logged.raw, logged.layers["umi"], logged.layers["scaled"] = None, COUNTS, COUNTS - 0.5
+    logged.raw, logged.layers["umi"], logged.layers["scaled"] = (
+        None,
+        COUNTS,
+        COUNTS - 0.5,
+    )
     save("layers", logged)
 
-    cells = anndata.AnnData(np.c_[COUNTS, [7, 0, 1]], obs=pd.DataFrame(index=list("abc")), obsm={"spatial": XY * 0})
+    cells = anndata.AnnData(
+        np.c_[COUNTS, [7, 0, 1]],
+        obs=pd.DataFrame(index=list("abc")),
+        obsm={"spatial": XY * 0},
+    )
     cells.var_names, cells.obsm["spatial_fov"] = [*"WXYZ", "NegPrb1"], XY
     save("controls", cells)
     unplaced = base(COUNTS)
