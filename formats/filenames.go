@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -119,4 +120,27 @@ func joinNames(first, second string) string {
 		return first + strings.TrimPrefix(second, first)
 	}
 	return first + "_" + second
+}
+
+// folderName is the name of the nearest folder that a user, not a vendor, chose.
+func folderName(dir string) string {
+	if whole, err := filepath.Abs(dir); err == nil {
+		dir = whole
+	}
+	for vendorFolder.MatchString(filepath.Base(dir)) || partFolder.MatchString(filepath.Base(dir)) && home(dir) != dir {
+		dir = filepath.Dir(dir)
+	}
+	return filepath.Base(dir)
+}
+
+// home is the folder whose groups hold the files of dir: dir itself, unless it is part of a vendor's folder.
+func home(dir string) string {
+	parent := filepath.Join(dir, "..")
+	if strings.HasSuffix(parent, "gene_bc_matrices") {
+		return filepath.Join(parent, "..")
+	}
+	if whole, err := filepath.Abs(dir); err == nil && partFolder.MatchString(filepath.Base(whole)) {
+		return parent
+	}
+	return dir
 }

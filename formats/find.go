@@ -10,10 +10,6 @@ import (
 	"strings"
 
 	"microtome/dataset"
-	"microtome/formats/input"
-	"microtome/formats/starray"
-	"microtome/formats/stereoseq"
-	"microtome/formats/table"
 )
 
 // found is a sample, with a name to propose and a path that leads to it alone.
@@ -63,50 +59,6 @@ func (g *group) found(matrix member) found {
 		sample.Platform = sniff(matrix.path)
 	}
 	return sample
-}
-
-// sniff recognises the tables that hold their own positions.
-func sniff(path string) dataset.Platform {
-	file, err := input.Open(path)
-	if err != nil {
-		return dataset.Table
-	}
-	defer file.Close()
-	if _, err := stereoseq.Open(file); err == nil {
-		return dataset.StereoSeq
-	}
-	const narrowest = 10 // a table of labels also names its spots by their places
-	if r, err := table.Open(file, table.Layout{}); err == nil && r.Width >= narrowest {
-		for row := range r.Rows() {
-			if starray.IsSpot(row.Cell(0)) || starray.IsSpot(r.Header[1]) {
-				return dataset.ST
-			}
-			break
-		}
-	}
-	return dataset.Table
-}
-
-func folderName(dir string) string {
-	if whole, err := filepath.Abs(dir); err == nil {
-		dir = whole
-	}
-	for vendorFolder.MatchString(filepath.Base(dir)) || partFolder.MatchString(filepath.Base(dir)) && home(dir) != dir {
-		dir = filepath.Dir(dir)
-	}
-	return filepath.Base(dir)
-}
-
-// home is the folder whose groups hold the files of dir: dir itself, unless it is part of a vendor's folder.
-func home(dir string) string {
-	parent := filepath.Join(dir, "..")
-	if strings.HasSuffix(parent, "gene_bc_matrices") {
-		return filepath.Join(parent, "..")
-	}
-	if whole, err := filepath.Abs(dir); err == nil && partFolder.MatchString(filepath.Base(whole)) {
-		return parent
-	}
-	return dir
 }
 
 // findByFile takes a named matrix even where the folder has a better one.

@@ -32,7 +32,7 @@ func ReadCells(files Files) (*frame.Spots, error) {
 		return nil, err
 	}
 	cells.Columns[cells.Column("fov")].Name = "fov"
-	spots := &frame.Spots{File: files.Metadata, Barcodes: barcodes(fovs, ids), Columns: cells.Except(globalX, globalY)}
+	spots := &frame.Spots{File: files.Metadata, Barcodes: barcodes(fovs, ids), Columns: cells.Except(globalX, globalY), Exact: true}
 	if cells.Column(globalX) >= 0 || cells.Column(localX) < 0 {
 		spots.Positions, err = cells.Points(globalX, globalY)
 	} else {

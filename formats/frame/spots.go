@@ -17,6 +17,8 @@ type Spots struct {
 	Positions []dataset.Point
 	Columns   []dataset.Column
 	Notes     []string
+	// Exact says that the vendor lists the matrix's spots and no others, in its order.
+	Exact bool
 }
 
 // Points pairs two columns of numbers.
@@ -91,6 +93,13 @@ func (s *Spots) Attach(sample *dataset.Sample) error {
 	for _, column := range s.Columns {
 		column.Text, column.Numbers = pick(column.Text, rows, ""), pick(column.Numbers, rows, math.NaN())
 		sample.Columns = append(sample.Columns, column)
+	}
+	switch extra := len(s.Barcodes) - found; {
+	case !s.Exact || extra == 0:
+	case slices.Equal(s.Barcodes[:found], sample.Barcodes):
+		return s.File.Problem(0, fmt.Sprintf("its last %d cells, from %s on, are not in the matrix", extra, s.Barcodes[found]), "the matrix may be cut short: copy or export it again")
+	default:
+		sample.Notef("left out %d cells of %s that are not in the matrix", extra, s.File.Name)
 	}
 	return nil
 }

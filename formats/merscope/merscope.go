@@ -27,7 +27,11 @@ func Read(counts, metadata input.File) (*dataset.Sample, error) {
 			if err != nil {
 				return nil, err
 			}
-			return f.Spots(f.Header[id], "center_x", "center_y")
+			cells, err := f.Spots(f.Header[id], "center_x", "center_y")
+			if err == nil {
+				cells.Exact = true
+			}
+			return cells, err
 		})
 }
 

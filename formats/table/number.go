@@ -59,6 +59,14 @@ func (r *Reader) number(cell string, line, column int) (float64, error) {
 	if IsMissing(cell) {
 		return math.NaN(), nil
 	}
+	// Semicolons suggest a locale in which the point groups thousands, and other separators one in which the comma does.
+	grouping := byte(',')
+	if r.separator == ';' {
+		grouping = '.'
+	}
+	if r.decimal == 0 && strings.IndexByte(cell, grouping) >= 0 && eitherWay.MatchString(cell) {
+		return 0, r.File.Problem(line, r.describe(cell, column)+" may have a decimal mark or a thousands separator", "write numbers without thousands separators, and save the table with commas and decimal points")
+	}
 	// ParseFloat also takes Go's 1_000 and 0x1p4, which in a table are names.
 	if r.decimal != ',' && strings.IndexByte(cell, '_') < 0 && strings.IndexByte(cell, 'x') < 0 {
 		if value, err := strconv.ParseFloat(cell, 64); err == nil {
@@ -67,9 +75,6 @@ func (r *Reader) number(cell string, line, column int) (float64, error) {
 	}
 	text := ordinary.Replace(cell)
 	point, comma := withPoint.MatchString(text), withComma.MatchString(text)
-	if point && comma && strings.Contains(text, ",") && r.decimal == 0 && r.separator != ';' {
-		return 0, r.File.Problem(line, fmt.Sprintf("%s may have a decimal comma or a thousands separator", r.describe(cell, column)), "write numbers with a decimal point and no separator")
-	}
 	if comma && (!point || r.decimal == ',' || r.decimal == 0 && strings.Contains(text, ",")) {
 		text = commaToPlain.Replace(text)
 	} else {

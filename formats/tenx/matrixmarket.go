@@ -56,7 +56,7 @@ func readMatrixMarket(files Files, _ string) (*dataset.Sample, features, error) 
 // readList reads a list of barcodes or genes. 10x writes no header, but R and
 // pandas may have added one.
 func readList(file input.File, headings ...string) ([]table.Row, error) {
-	r, err := table.Open(file, table.Layout{Headerless: true, Separator: '\t'})
+	r, err := table.Open(file, table.Layout{Headerless: true})
 	if err != nil {
 		return nil, err
 	}
