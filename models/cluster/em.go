@@ -14,7 +14,7 @@ import (
 
 const (
 	// EM stops when an iteration gains less log-likelihood per point than a
-	// tolerance: a rough one to compare starts, and a fine one for a result.
+	// tolerance: a rough one to compare starts and for large input, else a fine one.
 	rough, fine   = 1e-4, 1e-6
 	maxIterations = 1000
 	// No direction's variance within groups falls below this share of its total,

@@ -90,7 +90,11 @@ func newSpace(x dataset.Dense, means, variances []float64) space {
 
 // fit runs EM from m on all rows.
 func (s space) fit(m model) *Fit {
-	m, mean := converge(s.points, m, fine)
+	tolerance := fine
+	if s.Rows > startRows {
+		tolerance = rough
+	}
+	m, mean := converge(s.points, m, tolerance)
 	k := len(m.offsets)
 	fit := &Fit{
 		Labels:        make([]int, s.Rows),

@@ -76,7 +76,10 @@ func (a *centredOperator) mul(c, b dataset.Dense) {
 }
 
 func (a *centredOperator) mulCost() float64 {
-	const slowdown = 5 // of a sparse multiply-add against a dense one
+	slowdown := 5.0 // of a sparse multiply-add against a dense one
+	if a.s.Rows > 100_000 {
+		slowdown *= 3 // the transposed product reads rows from beyond the cache
+	}
 	return slowdown * float64(len(a.s.Value))
 }
 

@@ -80,7 +80,7 @@ func squareOf(a operator, width int) (square func(c, b dataset.Dense), degree in
 		degree = 6
 	}
 	columns := float64((plainSteps + degree) * width)
-	if cols <= largestGram && float64(cols*cols)*(float64(rows)+columns) < 2*columns*a.mulCost() {
+	if cols <= largestGram && float64(cols*cols)*(float64(rows)/2+columns) < 2*columns*a.mulCost() {
 		return denseOperator{m: a.gram()}.mul, 2 * degree
 	}
 	between, back := dataset.NewDense(rows, width), a.transposed()

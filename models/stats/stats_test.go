@@ -19,7 +19,7 @@ func TestScoresMatchScikitLearn(t *testing.T) {
 		ARI, NMI, Silhouette, CalinskiHarabasz float64
 	}](t, "scores.json")
 	// An unlabelled outlier must change nothing.
-	a, b := append(want.A, -1), append(want.B, 2)
+	a, b := slices.Concat(want.A, []int{-1}), slices.Concat(want.B, []int{2})
 	x := dataset.DenseOf(len(a), 3, append(want.X, 1e6, 0, 0))
 	for name, pair := range map[string][2]float64{
 		"ARI":               {ARI(a, b), want.ARI},
