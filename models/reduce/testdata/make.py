@@ -10,7 +10,7 @@ rng = np.random.default_rng(1)
 rates = np.exp(
     rng.normal(size=120) + 0.5 * rng.normal(size=(40, 3)) @ rng.normal(size=(3, 120))
 )
-counts = rng.poisson(rates).astype(float)
+counts = np.asarray(rng.poisson(rates), dtype=float)
 data = sc.AnnData(counts.copy())
 sc.pp.normalize_total(data)
 sc.pp.log1p(data)
