@@ -19,7 +19,7 @@ func TestCohort(t *testing.T) {
 		"a GEO folder":         {geo.in("geo/"), "geo", "GSM1_a=geo/GSM1_a:4 GSM1_a_2=geo/GSM1_a_2:4 GSM3_s=geo/GSM3_s:2 GSM4_b=geo/GSM4_b.h5ad.gz:1"},
 		"prefixes and files":   {geo, "GSM1_a_ GSM3 GSM4_b.h5ad.gz GSM1_a_2_barcodes.tsv.gz", "GSM1_a=GSM1_a:4 GSM3_s=GSM3_s:2 GSM4_b=GSM4_b.h5ad.gz:1 GSM1_a_2=GSM1_a_2_barcodes.tsv.gz:4"},
 		"names after the word": {suffixed, ".", "s1=s1:4 s2=s2:1"},
-		"vendors' folders":     {outs.in("a/outs/").with(bins(8).in("hd/"), slide.in("lung/"), tree{"out/run.json": "", "out/samples/a/a.h5ad": ""}), ".", "a=a:4 hd=hd:3 lung=lung:2"},
+		"vendors' folders":     {outs.in("a/outs/").with(bins(8).in("hd/"), slide.in("lung/"), tree{"out/run.json": "", "out/samples/a/a.h5ad": "", "killed/.microtome/lock": "", "killed/a.h5ad": ""}), ".", "a=a:4 hd=hd:3 lung=lung:2"},
 		"outs itself":          {outs.in("a/outs/"), "a/outs/", "a=a/outs:4"},
 		"sections named alike": {outs.in("d1/s1/").with(outs.in("d1/s2/"), outs.in("d2/s1/"), outs.in("d2/s3/")), ".", "d1_s1=d1/s1:4 s2=d1/s2:4 d2_s1=d2/s1:4 s3=d2/s3:4"},
 		"raw beside filtered":  {flat.in("s_raw_").with(flat.in("s_"), matrixMarket.in("t/raw_feature_bc_matrix/")), "s t", "s=s:4 t=t:3"},

@@ -128,10 +128,10 @@ func samplesOf(groups []*group) (samples []found) {
 
 func findInFolder(dir string, bin, depth int) ([]found, error) {
 	const deepest = 5 // cohort/donor/section/outs/binned_outputs/square_008um
-	files, folders := entries(dir)
-	if slices.Contains(files, "run.json") && depth > 0 || depth > deepest { // our own results
+	if depth > deepest || depth > 0 && holdsResults(dir) {
 		return nil, nil
 	}
+	files, folders := entries(dir)
 	if matrix := slices.IndexFunc(files, func(name string) bool { return strings.Contains(name, ".mtx") }); matrix >= 0 && depth == 0 && home(dir) != dir {
 		return findByFile(filepath.Join(dir, files[matrix])), nil
 	}
@@ -165,6 +165,14 @@ func findInFolder(dir string, bin, depth int) ([]found, error) {
 		samples = append(samples, below...)
 	}
 	return samples, nil
+}
+
+// holdsResults recognises our own output, which lacks run.json until a run has ended.
+func holdsResults(dir string) bool {
+	return slices.ContainsFunc([]string{"run.json", ".microtome"}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	})
 }
 
 // findBin takes the size asked for, or else the nearest to Space Ranger's recommended 8 µm.
