@@ -5,14 +5,12 @@ package cohort
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"microtome/dataset"
 	"microtome/formats"
 	"microtome/formats/sheet"
 	"microtome/plan"
@@ -26,23 +24,14 @@ func Rows(inputs []string) ([]sheet.Row, error) {
 	return formats.Cohort(inputs, settings.Names())
 }
 
-// Request plans a new run of the rows. The error holds faults in their settings
-// and names; a fault in one sample's files stays with that sample.
+// Request plans a new run of the rows. The error holds faults in their settings;
+// a fault in one sample's files stays with that sample.
 func Request(rows []sheet.Row, base settings.Settings) (*plan.Request, error) {
 	request := &plan.Request{Run: time.Now().UTC().Format("20060102T150405Z-") + strings.ToLower(rand.Text()[:10])}
 	var problems []error
-	// Rows has reported equal names, but others may become equal on being made safe.
-	owners := map[string]string{}
 	for _, row := range rows {
-		sample := &plan.Sample{Name: row.Sample, Folder: sheet.SafeName(row.Sample), Settings: base, Warnings: unused(row)}
+		sample := &plan.Sample{Name: row.Sample, Settings: base, Warnings: unused(row)}
 		problems = append(problems, applyRow(&sample.Settings, row))
-		if owner, taken := owners[sheet.Fold(sample.Folder)]; taken && sheet.Fold(owner) != sheet.Fold(row.Sample) {
-			problems = append(problems, &dataset.Problem{
-				File: "the sheet", Line: row.Line, Remedy: "rename one",
-				Cause: fmt.Sprintf("the samples %q and %q would share the folder %q", owner, row.Sample, sample.Folder),
-			})
-		}
-		owners[sheet.Fold(sample.Folder)] = row.Sample
 		locate(sample, row)
 		request.Samples = append(request.Samples, sample)
 	}
@@ -58,7 +47,7 @@ func applyRow(s *settings.Settings, row sheet.Row) error {
 	var problems []error
 	for _, name := range slices.Sorted(maps.Keys(cells)) {
 		if problem := s.Set(name, cells[name]); problem != nil {
-			problem.File, problem.Line = "the sheet", row.Line
+			problem.File, problem.Line = row.Sheet, row.Line
 			problems = append(problems, problem)
 		}
 	}

@@ -56,9 +56,7 @@ func nameInputs(ctx context.Context, request *plan.Request, name func(objectstor
 				file.blob, err = name(func(w io.Writer) error {
 					return objectstore.FileContent(input.Path)(interruptible{ctx, w})
 				})
-				if file.problem = unreadable(input.Path, err); file.problem != nil {
-					return nil
-				}
+				file.problem, err = blame(input.Path, err)
 				return err
 			})
 		}
@@ -80,15 +78,15 @@ func nameInputs(ctx context.Context, request *plan.Request, name func(objectstor
 	return nil
 }
 
-// unreadable returns a problem if err is the fault of the file, not of the store.
-func unreadable(path string, err error) *dataset.Problem {
+// blame turns err into a problem if it is the fault of the file, not of the store.
+func blame(path string, err error) (*dataset.Problem, error) {
 	if errors.Is(err, objectstore.ErrChanged) {
-		return &dataset.Problem{File: path, Cause: "the file changed while it was being read", Remedy: "run again once it is complete"}
+		return &dataset.Problem{File: path, Cause: "the file changed while it was being read", Remedy: "run again once it is complete"}, nil
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Path == path {
-		return &dataset.Problem{File: path, Cause: failure.Err.Error(), Remedy: "check the path and its permissions"}
+		return &dataset.Problem{File: path, Cause: failure.Err.Error(), Remedy: "check the path and its permissions"}, nil
 	}
-	return nil
+	return nil, err
 }
 
 // interruptible lets Ctrl-C stop the copying of a large file.

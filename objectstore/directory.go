@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"microtome/dataset"
-	"microtome/internal/durable"
+	"microtome/objectstore/durable"
 )
 
 const (

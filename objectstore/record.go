@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"microtome/internal/durable"
+	"microtome/objectstore/durable"
 )
 
 // PutRecord stores a small value as a line of JSON and a line with its hash.

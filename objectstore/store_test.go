@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"microtome/internal/durable"
 	"microtome/objectstore"
+	"microtome/objectstore/durable"
 	"microtome/objectstore/storetest"
 )
 

@@ -20,9 +20,9 @@ import (
 // drawRequest draws few enough inputs that samples often share tasks.
 func drawRequest(t *rapid.T) *Request {
 	request := &Request{Run: "run"}
-	for i := range rapid.IntRange(1, 5).Draw(t, "samples") {
-		sample := &Sample{Name: fmt.Sprint("s", i), Folder: fmt.Sprint("s", i), Settings: settings.Defaults()}
-		sample.Source.Files = []tasks.Input{{Path: rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "file")}}
+	for i := range rapid.IntRange(1, 3).Draw(t, "samples") {
+		sample := &Sample{Name: fmt.Sprint("s", i), Settings: settings.Defaults()}
+		sample.Source.Files = []tasks.Input{{Path: rapid.SampledFrom([]string{"a", "b"}).Draw(t, "file")}}
 		sample.LabelColumn = rapid.SampledFrom([]string{"", "layer"}).Draw(t, "labels")
 		sample.Settings.Methods = rapid.SampledFrom([][]string{{"stforte"}, {"pca"}, {"pca", "stforte"}}).Draw(t, "methods")
 		sample.Settings.Domains = rapid.IntRange(2, 3).Draw(t, "domains")
@@ -36,7 +36,7 @@ func drawRequest(t *rapid.T) *Request {
 func pretend(task messages.Task, failOneIn uint32) *tasks.Manifest {
 	result := map[string]any{"Passed": 100, "Metrics": []tasks.Metric{{Name: task.Key}}}
 	for _, name := range []string{"Measured", "Described", "Positions", "Labels", "Observed", "Report", "Graph", "Features", "Encoding", "Attr", "Topo", "Domains", "File"} {
-		result[name] = objectstore.Blob{SHA256: name + task.Key}
+		result[name] = objectstore.Blob{SHA256: name + task.Key[:16]}
 	}
 	manifest := &tasks.Manifest{Key: task.Key, Kind: task.Kind}
 	manifest.Result, _ = json.Marshal(result)

@@ -25,9 +25,9 @@ func (r *Request) Forces(manifest *tasks.Manifest) bool {
 
 // Sample is one row of the sheet.
 type Sample struct {
-	// Name is the user's text; Folder is its form in paths.
-	Name, Folder string
-	Source       tasks.ReadArgs
+	// Name is the user's text, and has been checked to be a plain file name.
+	Name   string
+	Source tasks.ReadArgs
 	// Subset says that the sample is only part of what its files hold.
 	Subset bool
 	// Labels come from LabelFile or LabelColumn, if either is given.

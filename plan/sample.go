@@ -84,9 +84,9 @@ func analyse(w *walk, sample *Sample) {
 		score(w, s, partition, labels)
 	}
 	if complete && len(everything.Partitions) > 0 {
-		folder := path.Join("samples", s.Folder)
+		folder := path.Join("samples", s.Name)
 		export(w, path.Join(folder, "domains.csv"), tasks.Table, everything.TableArgs)
-		export(w, path.Join(folder, s.Folder+".h5ad"), tasks.H5AD, everything)
+		export(w, path.Join(folder, s.Name+".h5ad"), tasks.H5AD, everything)
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"microtome/dataset"
-	"microtome/internal/durable"
 	"microtome/objectstore"
+	"microtome/objectstore/durable"
 	"microtome/plan"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"microtome/internal/durable"
 	"microtome/objectstore"
+	"microtome/objectstore/durable"
 	"microtome/plan"
 )
 

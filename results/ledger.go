@@ -3,6 +3,7 @@ package results
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -11,8 +12,8 @@ import (
 	"sync"
 
 	"microtome/dataset"
-	"microtome/internal/durable"
 	"microtome/objectstore"
+	"microtome/objectstore/durable"
 	"microtome/plan"
 )
 
@@ -31,11 +32,6 @@ func readLedger(path string) (ledger, error) {
 	}
 	if err != nil {
 		return nil, &dataset.Problem{File: path, Cause: "cannot read the list of earlier results: " + err.Error(), Remedy: "delete it and those results, or give another --out"}
-	}
-	for name := range written {
-		if !filepath.IsLocal(name) {
-			delete(written, name)
-		}
 	}
 	return written, nil
 }
@@ -67,6 +63,9 @@ func (f *Folder) announce(files []plan.File) (stale []string, err error) {
 // claim returns the hash of our file at a path, "" if there is none, or a problem
 // if something else is there.
 func (f *Folder) claim(name string) (string, error) {
+	if !filepath.IsLocal(name) {
+		return "", fmt.Errorf("the result %q would lie outside the output folder", name)
+	}
 	path := f.path(name)
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -6,8 +6,8 @@ import (
 	"io"
 	"reflect"
 
-	"microtome/internal/durable"
 	"microtome/objectstore"
+	"microtome/objectstore/durable"
 	"microtome/tasks/codec"
 )
 

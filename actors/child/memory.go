@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"strings"
 )
 
@@ -25,7 +26,20 @@ func peakMemory() int64 {
 	if _, err := fmt.Sscan(mark, &kibibytes); err == nil {
 		return kibibytes << 10
 	}
+	return heldMemory()
+}
+
+func heldMemory() int64 {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return int64(stats.Sys - stats.HeapReleased)
+}
+
+// releaseMemory keeps an idle child small, and the next task's peak its own.
+// After a tiny task, that would take longer than the task did.
+func releaseMemory() {
+	const negligible = 20 << 20
+	if heldMemory() > negligible {
+		debug.FreeOSMemory()
+	}
 }

@@ -59,8 +59,7 @@ func work(attempts <-chan messages.Attempt, replies *json.Encoder, store objects
 			reply.Error = err.Error()
 		}
 		_ = replies.Encode(reply)
-		// An idle child should hold nothing, and the next task's peak be its own.
-		debug.FreeOSMemory()
+		releaseMemory()
 	}
 }
 

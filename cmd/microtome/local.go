@@ -39,12 +39,12 @@ type localRun struct {
 var errNoSample = errors.New("no sample can be used")
 
 func (r localRun) complete(ctx context.Context) (*actors.Summary, error) {
-	if err := cohort.Upload(ctx, r.request, r.store); err != nil {
-		return nil, failure{err}
-	}
 	steps, paths := plan.Forecast(r.request, func(string) *tasks.Manifest { return nil })
 	if err := r.folder.Reserve(paths, cohort.Paths(r.request)); err != nil {
 		return nil, err
+	}
+	if err := cohort.Upload(ctx, r.request, r.store); err != nil {
+		return nil, failure{err}
 	}
 	services, err := embed(ctx, r.store, r.folder.Scratch())
 	if err != nil {

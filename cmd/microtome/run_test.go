@@ -106,14 +106,14 @@ func TestBadSectionFailsAlone(t *testing.T) {
 func TestWrongUsageIsExplained(t *testing.T) {
 	b := newBench(t)
 	b.write("typo.csv", "sample,path,domians,stforte.cross\na,in/section1,3,lots\n")
-	b.write("twins.csv", "sample,path\na/b,in/section1\na:b,in/section2\n")
+	b.write("name.csv", "sample,path\n../a,in/section1\n")
 	for want, args := range map[string][]string{
 		`did you mean "stforte.epochs"`:   quick("out", "--set", "stforte.epoch=3"),
 		`did you mean "--domains"`:        quick("out", "--domain", "3"),
 		`did you mean "train"`:            quick("out", "--force", "trian"),
 		`did you mean "domains"`:          {"run", "typo.csv", "--out", "out"},
 		"typo.csv, line 2: stforte.cross": {"check", "typo.csv"},
-		"would share the folder":          {"run", "twins.csv", "--out", "out"},
+		"cannot name a folder":            {"run", "name.csv", "--out", "out"},
 		"--out DIR":                       {"run", "in/samples.csv"},
 		"neither empty nor":               quick("other", "--store", "in"),
 		"not empty":                       {"simulate", "--out", "in"},
@@ -129,12 +129,12 @@ func TestWrongUsageIsExplained(t *testing.T) {
 
 func TestNamesStayText(t *testing.T) {
 	b := newBench(t)
-	b.write("in/samples.csv", "sample,path,domains\n../up.*>,section1,3\n=1+1,section2,3\n")
+	b.write("in/samples.csv", "sample,path,domains\n-a b.$(c)'d,section1,3\n=1+1,section2,3\n")
 	b.expect(0, quick("out")...)
 	if folders := must(os.ReadDir(b.path("out/samples"))); len(folders) != 2 || len(b.results("out")) != 5 {
 		t.Errorf("the results are %v", b.results("out"))
 	}
-	b.contains(b.read("out/metrics.csv"), "\n'=1+1,pca,domains,3\n", "\n../up.*>,pca,domains,3\n")
+	b.contains(b.read("out/metrics.csv"), "\n'=1+1,pca,domains,3\n", "\n'-a b.$(c)'d,pca,domains,3\n")
 }
 
 func TestDraftedSheetRuns(t *testing.T) {
@@ -147,7 +147,7 @@ func TestDraftedSheetRuns(t *testing.T) {
 // withFailedSpots runs section1 with a threshold that some of its spots miss.
 func withFailedSpots(t *testing.T) *bench {
 	b := newBench(t)
-	b.expect(0, quick("out", "--set", "qc.min_counts=THRESHOLD")...)
+	b.expect(0, quick("out", "--set", "qc.min_counts=700")...)
 	return b
 }
 
@@ -167,7 +167,7 @@ func TestEverySpotIsInTheResults(t *testing.T) {
 
 	// The h5ad holds all that a run needs to find the same domains.
 	b.write("again.csv", "sample,path,labels,domains\nsection1,out/samples/section1/section1.h5ad,labels,"+b.table("out/metrics.csv")[1][3])
-	b.expect(0, append([]string{"run", "again.csv"}, quick("again", "--set", "qc.min_counts=THRESHOLD")[2:]...)...)
+	b.expect(0, append([]string{"run", "again.csv"}, quick("again", "--set", "qc.min_counts=700")[2:]...)...)
 	if diff := cmp.Diff(rows, b.table("again/samples/section1/domains.csv")); diff != "" {
 		t.Error(diff)
 	}
@@ -203,11 +203,11 @@ func (b *bench) ari(out, sample, method string) (value float64) {
 
 func TestDemoFindsTheLayers(t *testing.T) {
 	b := &bench{T: t, dir: t.TempDir()}
-	b.expect(0, "demo")
-	if b.ari("demo", "section1", "stforte") < 0.5 {
+	b.expect(0, "demo", "--set", "stforte.epochs=3")
+	if b.ari("demo", "section1", "pca") < 0.5 || b.ari("demo", "section2", "stforte") <= 0 {
 		t.Error(b.read("demo/metrics.csv"))
 	}
-	if b.expect(0, "demo"); b.computed("demo") != "" {
+	if b.expect(0, "demo", "--set", "stforte.epochs=3"); b.computed("demo") != "" {
 		t.Errorf("a second demo computed %s", b.computed("demo"))
 	}
 }

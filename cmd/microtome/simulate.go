@@ -53,10 +53,11 @@ func newDemo() *cobra.Command {
 					return err
 				}
 			}
-			fmt.Fprintf(os.Stderr, "Running: microtome run %s --method stforte,pca --out %s\n", printable(sheet), printable(flags.out))
+			fmt.Fprintf(os.Stderr, "Analysing the simulated cohort in %s\n", printable(sheet))
 			return flags.run(command.Context(), []string{sheet})
 		},
 	}
+	flags.addTo(command)
 	command.Flags().StringVar(&flags.out, "out", "demo", "write the cohort and its results to `DIR`")
 	return command
 }

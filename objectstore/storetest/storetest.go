@@ -10,8 +10,8 @@ import (
 	"sync"
 	"testing"
 
-	"microtome/internal/durable"
 	"microtome/objectstore"
+	"microtome/objectstore/durable"
 )
 
 // Run tests a back end. open returns a new, empty store.
