@@ -52,7 +52,7 @@ def main() -> None:
     rich.obs["ok"] = pd.array([True, None, False], dtype="boolean")
     rich.obs["id"] = [112824700230101249, 2, 3]
     rich.obs["array_row"], rich.obs["array_col"] = [0, 1, 2], [0, 1, 2]
-    images = {
+    images: dict[str, object] = {
         "hires": np.full((2, 3, 3), 0.2, "f4"),
         "lowres": np.zeros((1, 2, 3), "u1"),
     }
