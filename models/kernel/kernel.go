@@ -32,6 +32,11 @@ type instructionSet struct {
 
 	exp, log, sigmoid, softplus func(y, x []float32)
 
+	elu, tanh, multiply, eluBackward, tanhBackward func(y, x []float32)
+
+	signal         func(strength, receptor, ligands []float32, senders []int32, parameters []float32)
+	signalBackward func(sums, gradient, strength, receptor, ligands []float32, senders []int32, parameters []float32)
+
 	dot              func(x, y []float32) float32
 	squaredDistances func(out, x, m []float32, stride int, rows []int32)
 	pairDots         func(out, a, b []float32, cols int, first, second []int32)

@@ -14,6 +14,11 @@ var portable = instructionSet{
 	dot:      dotGo, squaredDistances: squaredDistancesGo, pairDots: pairDotsGo, pairScatter: pairScatterGo,
 
 	subtractHistogram: subtractHistogramGo, bestSplits: bestSplitsGo, repel: repelGo,
+
+	elu: unary(eluGo), eluBackward: scaledBy(func(y float32) float32 { return 1 + min(y, 0) }),
+	tanh: unary(math.Tanh), tanhBackward: scaledBy(func(y float32) float32 { return 1 - y*y }),
+	multiply: scaledBy(func(x float32) float32 { return x }),
+	signal:   signalGo, signalBackward: signalBackwardGo,
 }
 
 // tileGo sets up to tileRows rows of c to start (if not empty) + a·panels.

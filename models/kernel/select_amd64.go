@@ -11,6 +11,8 @@ var (
 		exp: expAVX2, log: logAVX2, sigmoid: sigmoidAVX2, softplus: softplusAVX2,
 		dot: dotAVX2, squaredDistances: squaredDistancesAVX2, pairDots: pairDotsAVX2, pairScatter: pairScatterAVX2,
 		subtractHistogram: subtractHistogramAVX2, bestSplits: bestSplitsAVX2, repel: repelAVX2,
+		elu: eluAVX2, eluBackward: eluBackwardAVX2, tanh: tanhAVX2, tanhBackward: tanhBackwardAVX2, multiply: multiplyAVX2,
+		signal: signalAVX2, signalBackward: signalBackwardAVX2,
 	}
 	avx512 = instructionSet{
 		name: "avx512", lanes: 16, panelWidth: 64, stripWidth: 112, sparseWidth: 192,
@@ -20,6 +22,8 @@ var (
 		exp: expAVX512, log: logAVX512, sigmoid: sigmoidAVX512, softplus: softplusAVX512,
 		dot: dotAVX2, squaredDistances: squaredDistancesAVX2, pairDots: pairDotsAVX2, pairScatter: pairScatterAVX2,
 		subtractHistogram: subtractHistogramAVX2, bestSplits: bestSplitsAVX2, repel: repelAVX512,
+		elu: eluAVX512, eluBackward: eluBackwardAVX512, tanh: tanhAVX512, tanhBackward: tanhBackwardAVX512, multiply: multiplyAVX512,
+		signal: signalAVX512, signalBackward: signalBackwardAVX512,
 	}
 )
 

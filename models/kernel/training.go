@@ -33,10 +33,10 @@ const (
 )
 
 // Adam takes the t-th step (from 1) of Kingma and Ba's method, with their decay
-// rates and epsilon. mean and square hold the running moments of the gradient.
-func Adam(weights, gradient, mean, square []float32, rate float64, t int) {
+// rates. mean and square hold the running moments of the gradient.
+func Adam(weights, gradient, mean, square []float32, rate, epsilon float64, t int) {
 	n := len(weights)
 	unbias := math.Sqrt(1 - math.Pow(squareDecay, float64(t)))
 	step := rate * unbias / (1 - math.Pow(meanDecay, float64(t)))
-	active.adam(weights, gradient[:n], mean[:n], square[:n], float32(step), float32(1e-8*unbias))
+	active.adam(weights, gradient[:n], mean[:n], square[:n], float32(step), float32(epsilon*unbias))
 }

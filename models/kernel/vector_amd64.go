@@ -32,6 +32,27 @@ func adamAVX2(weights []float32, gradient []float32, mean []float32, square []fl
 func repelAVX2(points *[3][288]float32, others *[3][288]float32, weights *[256]float32, b float32, offset float32)
 
 //go:noescape
+func eluAVX2(y []float32, x []float32)
+
+//go:noescape
+func tanhAVX2(y []float32, x []float32)
+
+//go:noescape
+func multiplyAVX2(y []float32, x []float32)
+
+//go:noescape
+func eluBackwardAVX2(y []float32, x []float32)
+
+//go:noescape
+func tanhBackwardAVX2(y []float32, x []float32)
+
+//go:noescape
+func signalAVX2(strength []float32, receptor []float32, ligands []float32, senders []int32, parameters []float32)
+
+//go:noescape
+func signalBackwardAVX2(sums []float32, gradient []float32, strength []float32, receptor []float32, ligands []float32, senders []int32, parameters []float32)
+
+//go:noescape
 func expAVX2(y []float32, x []float32)
 
 //go:noescape
@@ -69,6 +90,27 @@ func adamAVX512(weights []float32, gradient []float32, mean []float32, square []
 
 //go:noescape
 func repelAVX512(points *[3][288]float32, others *[3][288]float32, weights *[256]float32, b float32, offset float32)
+
+//go:noescape
+func eluAVX512(y []float32, x []float32)
+
+//go:noescape
+func tanhAVX512(y []float32, x []float32)
+
+//go:noescape
+func multiplyAVX512(y []float32, x []float32)
+
+//go:noescape
+func eluBackwardAVX512(y []float32, x []float32)
+
+//go:noescape
+func tanhBackwardAVX512(y []float32, x []float32)
+
+//go:noescape
+func signalAVX512(strength []float32, receptor []float32, ligands []float32, senders []int32, parameters []float32)
+
+//go:noescape
+func signalBackwardAVX512(sums []float32, gradient []float32, strength []float32, receptor []float32, ligands []float32, senders []int32, parameters []float32)
 
 //go:noescape
 func expAVX512(y []float32, x []float32)

@@ -3446,9 +3446,9 @@ GLOBL bits40800000<>(SB), RODATA|NOPTR, $4
 DATA bitsc0800000<>+0(SB)/4, $0xc0800000
 GLOBL bitsc0800000<>(SB), RODATA|NOPTR, $4
 
-// func expAVX2(y []float32, x []float32)
+// func eluAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·expAVX2(SB), NOSPLIT, $0-48
+TEXT ·eluAVX2(SB), NOSPLIT, $0-48
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	XORQ DX, DX
@@ -3460,51 +3460,8 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 
 loop267:
 	VMOVUPS      (CX)(DX*4), Y0
-	VBROADCASTSS bits42b20000<>+0(SB), Y1
+	VPXOR        Y1, Y1, Y1
 	VMINPS       Y0, Y1, Y1
-	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y2
-	VCVTPS2DQ    Y2, Y3
-	VCVTDQ2PS    Y3, Y2
-	VBROADCASTSS bits3f318000<>+0(SB), Y4
-	VFNMADD231PS Y4, Y2, Y1
-	VBROADCASTSS bitsb95e8083<>+0(SB), Y4
-	VFNMADD231PS Y4, Y2, Y1
-	VBROADCASTSS bits39d00d01<>+0(SB), Y2
-	VBROADCASTSS bits3b360b61<>+0(SB), Y4
-	VFMADD213PS  Y4, Y1, Y2
-	VBROADCASTSS bits3c888889<>+0(SB), Y4
-	VFMADD213PS  Y4, Y1, Y2
-	VBROADCASTSS bits3daaaaab<>+0(SB), Y4
-	VFMADD213PS  Y4, Y1, Y2
-	VBROADCASTSS bits3eaaaaab<>+0(SB), Y4
-	VFMADD213PS  Y4, Y1, Y2
-	VBROADCASTSS bits3f800000<>+0(SB), Y4
-	VFMADD213PS  Y4, Y1, Y2
-	VBROADCASTSS bits40000000<>+0(SB), Y4
-	VFMADD213PS  Y4, Y1, Y2
-	VBROADCASTSS bits40000000<>+0(SB), Y4
-	VFMADD213PS  Y4, Y1, Y2
-	VBROADCASTSS bits0000007e<>+0(SB), Y1
-	VPADDD       Y1, Y3, Y3
-	VPSLLD       $0x17, Y3, Y3
-	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS bitsc2ad0000<>+0(SB), Y1
-	VCMPPS       $0x15, Y1, Y0, Y0
-	VPAND        Y0, Y2, Y2
-	VMOVUPS      Y2, (AX)(DX*4)
-	ADDQ         $0x00000008, DX
-	CMPQ         DX, SI
-	JLT          loop267
-
-done268:
-	SUBQ         DX, BX
-	JEQ          done269
-	MOVQ         BX, SI
-	LEAQ         laneWindow<>+32(SB), BX
-	NEGQ         SI
-	VMOVUPS      (BX)(SI*4), Y0
-	VMASKMOVPS   (CX)(DX*4), Y0, Y1
 	VBROADCASTSS bits42b20000<>+0(SB), Y2
 	VMINPS       Y1, Y2, Y2
 	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y3
@@ -3537,7 +3494,64 @@ done268:
 	VBROADCASTSS bitsc2ad0000<>+0(SB), Y2
 	VCMPPS       $0x15, Y2, Y1, Y1
 	VPAND        Y1, Y3, Y3
-	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
+	VBROADCASTSS bits3f800000<>+0(SB), Y1
+	VSUBPS       Y1, Y3, Y3
+	VPXOR        Y1, Y1, Y1
+	VMAXPS       Y0, Y1, Y0
+	VADDPS       Y0, Y3, Y3
+	VMOVUPS      Y3, (AX)(DX*4)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, SI
+	JLT          loop267
+
+done268:
+	SUBQ         DX, BX
+	JEQ          done269
+	MOVQ         BX, SI
+	LEAQ         laneWindow<>+32(SB), BX
+	NEGQ         SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VMASKMOVPS   (CX)(DX*4), Y0, Y1
+	VPXOR        Y2, Y2, Y2
+	VMINPS       Y1, Y2, Y2
+	VBROADCASTSS bits42b20000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y3
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y4
+	VCVTPS2DQ    Y4, Y5
+	VCVTDQ2PS    Y5, Y4
+	VBROADCASTSS bits3f318000<>+0(SB), Y6
+	VFNMADD231PS Y6, Y4, Y3
+	VBROADCASTSS bitsb95e8083<>+0(SB), Y6
+	VFNMADD231PS Y6, Y4, Y3
+	VBROADCASTSS bits39d00d01<>+0(SB), Y4
+	VBROADCASTSS bits3b360b61<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y4
+	VBROADCASTSS bits3c888889<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y4
+	VBROADCASTSS bits3daaaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y4
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y4
+	VBROADCASTSS bits3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y4
+	VBROADCASTSS bits40000000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y4
+	VBROADCASTSS bits40000000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y4
+	VBROADCASTSS bits0000007e<>+0(SB), Y3
+	VPADDD       Y3, Y5, Y5
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Y3
+	VCMPPS       $0x15, Y3, Y2, Y2
+	VPAND        Y2, Y4, Y4
+	VBROADCASTSS bits3f800000<>+0(SB), Y2
+	VSUBPS       Y2, Y4, Y4
+	VPXOR        Y2, Y2, Y2
+	VMAXPS       Y1, Y2, Y1
+	VADDPS       Y1, Y4, Y4
+	VMASKMOVPS   Y4, Y0, (AX)(DX*4)
 
 done269:
 	VZEROUPPER
@@ -3582,9 +3596,9 @@ GLOBL bits0000007e<>(SB), RODATA|NOPTR, $4
 DATA bitsc2ad0000<>+0(SB)/4, $0xc2ad0000
 GLOBL bitsc2ad0000<>(SB), RODATA|NOPTR, $4
 
-// func logAVX2(y []float32, x []float32)
+// func tanhAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·logAVX2(SB), NOSPLIT, $0-48
+TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	XORQ DX, DX
@@ -3595,6 +3609,959 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	JGE  done271
 
 loop270:
+	VMOVUPS      (CX)(DX*4), Y0
+	VADDPS       Y0, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS bits42b20000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y1
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y2
+	VCVTPS2DQ    Y2, Y3
+	VCVTDQ2PS    Y3, Y2
+	VBROADCASTSS bits3f318000<>+0(SB), Y4
+	VFNMADD231PS Y4, Y2, Y1
+	VBROADCASTSS bitsb95e8083<>+0(SB), Y4
+	VFNMADD231PS Y4, Y2, Y1
+	VBROADCASTSS bits39d00d01<>+0(SB), Y2
+	VBROADCASTSS bits3b360b61<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits3c888889<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits3daaaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits40000000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits40000000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits0000007e<>+0(SB), Y1
+	VPADDD       Y1, Y3, Y3
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Y1
+	VCMPPS       $0x15, Y1, Y0, Y0
+	VPAND        Y0, Y2, Y2
+	VBROADCASTSS bits3f800000<>+0(SB), Y0
+	VADDPS       Y0, Y2, Y2
+	VDIVPS       Y2, Y0, Y2
+	VADDPS       Y2, Y2, Y2
+	VBROADCASTSS bits3f800000<>+0(SB), Y0
+	VSUBPS       Y0, Y2, Y2
+	VMOVUPS      Y2, (AX)(DX*4)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, SI
+	JLT          loop270
+
+done271:
+	SUBQ         DX, BX
+	JEQ          done272
+	MOVQ         BX, SI
+	LEAQ         laneWindow<>+32(SB), BX
+	NEGQ         SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VMASKMOVPS   (CX)(DX*4), Y0, Y1
+	VADDPS       Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS bits42b20000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y2
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y3
+	VCVTPS2DQ    Y3, Y4
+	VCVTDQ2PS    Y4, Y3
+	VBROADCASTSS bits3f318000<>+0(SB), Y5
+	VFNMADD231PS Y5, Y3, Y2
+	VBROADCASTSS bitsb95e8083<>+0(SB), Y5
+	VFNMADD231PS Y5, Y3, Y2
+	VBROADCASTSS bits39d00d01<>+0(SB), Y3
+	VBROADCASTSS bits3b360b61<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3c888889<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3daaaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits40000000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits40000000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits0000007e<>+0(SB), Y2
+	VPADDD       Y2, Y4, Y4
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Y2
+	VCMPPS       $0x15, Y2, Y1, Y1
+	VPAND        Y1, Y3, Y3
+	VBROADCASTSS bits3f800000<>+0(SB), Y1
+	VADDPS       Y1, Y3, Y3
+	VDIVPS       Y3, Y1, Y3
+	VADDPS       Y3, Y3, Y3
+	VBROADCASTSS bits3f800000<>+0(SB), Y1
+	VSUBPS       Y1, Y3, Y3
+	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
+
+done272:
+	VZEROUPPER
+	RET
+
+// func multiplyAVX2(y []float32, x []float32)
+// Requires: AVX
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-8, SI
+	CMPQ DX, SI
+	JGE  done274
+
+loop273:
+	VMOVUPS (AX)(DX*4), Y0
+	VMOVUPS (CX)(DX*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(DX*4)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, SI
+	JLT     loop273
+
+done274:
+	SUBQ       DX, BX
+	JEQ        done275
+	MOVQ       BX, SI
+	LEAQ       laneWindow<>+32(SB), BX
+	NEGQ       SI
+	VMOVUPS    (BX)(SI*4), Y0
+	VMASKMOVPS (AX)(DX*4), Y0, Y1
+	VMASKMOVPS (CX)(DX*4), Y0, Y2
+	VMULPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(DX*4)
+
+done275:
+	VZEROUPPER
+	RET
+
+// func eluBackwardAVX2(y []float32, x []float32)
+// Requires: AVX, AVX2
+TEXT ·eluBackwardAVX2(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-8, SI
+	CMPQ DX, SI
+	JGE  done277
+
+loop276:
+	VMOVUPS      (AX)(DX*4), Y0
+	VMOVUPS      (CX)(DX*4), Y1
+	VPXOR        Y2, Y2, Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS bits3f800000<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)(DX*4)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, SI
+	JLT          loop276
+
+done277:
+	SUBQ         DX, BX
+	JEQ          done278
+	MOVQ         BX, SI
+	LEAQ         laneWindow<>+32(SB), BX
+	NEGQ         SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VMASKMOVPS   (AX)(DX*4), Y0, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VPXOR        Y3, Y3, Y3
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS bits3f800000<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
+
+done278:
+	VZEROUPPER
+	RET
+
+// func tanhBackwardAVX2(y []float32, x []float32)
+// Requires: AVX, FMA3
+TEXT ·tanhBackwardAVX2(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-8, SI
+	CMPQ DX, SI
+	JGE  done280
+
+loop279:
+	VMOVUPS      (AX)(DX*4), Y0
+	VMOVUPS      (CX)(DX*4), Y1
+	VBROADCASTSS bits3f800000<>+0(SB), Y2
+	VFNMADD231PS Y1, Y1, Y2
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (AX)(DX*4)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, SI
+	JLT          loop279
+
+done280:
+	SUBQ         DX, BX
+	JEQ          done281
+	MOVQ         BX, SI
+	LEAQ         laneWindow<>+32(SB), BX
+	NEGQ         SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VMASKMOVPS   (AX)(DX*4), Y0, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VBROADCASTSS bits3f800000<>+0(SB), Y3
+	VFNMADD231PS Y2, Y2, Y3
+	VMULPS       Y3, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
+
+done281:
+	VZEROUPPER
+	RET
+
+// func signalAVX2(strength []float32, receptor []float32, ligands []float32, senders []int32, parameters []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·signalAVX2(SB), NOSPLIT, $0-120
+	MOVQ strength_len+8(FP), AX
+	SHLQ $0x02, AX
+	XORQ CX, CX
+	MOVQ strength_len+8(FP), DX
+	MOVQ DX, BX
+	ANDQ $-8, BX
+	CMPQ CX, BX
+	JGE  done283
+
+loop282:
+	MOVQ        receptor_base+24(FP), SI
+	VMOVUPS     (SI)(CX*4), Y0
+	IMUL3Q      $0x03, AX, SI
+	MOVQ        parameters_base+96(FP), DI
+	ADDQ        DI, SI
+	VMOVUPS     (SI)(CX*4), Y1
+	IMUL3Q      $0x02, AX, SI
+	MOVQ        parameters_base+96(FP), DI
+	ADDQ        DI, SI
+	VMOVUPS     (SI)(CX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VPXOR       Y0, Y0, Y0
+	VMAXPS      Y1, Y0, Y1
+	VPXOR       Y0, Y0, Y0
+	VPXOR       Y2, Y2, Y2
+	IMUL3Q      $0x04, AX, SI
+	MOVQ        parameters_base+96(FP), DI
+	ADDQ        DI, SI
+	VMOVUPS     (SI)(CX*4), Y3
+	VMULPS      Y1, Y3, Y3
+	MOVQ        senders_base+72(FP), SI
+	XORQ        DI, DI
+	MOVQ        senders_len+80(FP), R8
+	CMPQ        DI, R8
+	JGE         done285
+
+loop284:
+	MOVQ         ligands_base+48(FP), R9
+	MOVLQSX      (SI)(DI*4), R10
+	IMULQ        AX, R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10)(CX*4), Y4
+	IMUL3Q       $0x01, AX, R9
+	MOVQ         parameters_base+96(FP), R10
+	ADDQ         R10, R9
+	VMOVUPS      (R9)(CX*4), Y5
+	IMUL3Q       $0x00, AX, R9
+	MOVQ         parameters_base+96(FP), R10
+	ADDQ         R10, R9
+	VMOVUPS      (R9)(CX*4), Y6
+	VFMADD231PS  Y6, Y4, Y5
+	VPXOR        Y4, Y4, Y4
+	VMAXPS       Y5, Y4, Y5
+	IMUL3Q       $0x05, AX, R9
+	MOVQ         parameters_base+96(FP), R10
+	ADDQ         R10, R9
+	VMOVUPS      (R9)(CX*4), Y4
+	VFMADD213PS  Y3, Y5, Y4
+	VBROADCASTSS bits3c23d70a<>+0(SB), Y6
+	VMULPS       Y4, Y6, Y6
+	VMAXPS       Y4, Y6, Y4
+	VBROADCASTSS bits42b20000<>+0(SB), Y6
+	VMINPS       Y4, Y6, Y6
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y7
+	VMULPS       Y7, Y6, Y7
+	VCVTPS2DQ    Y7, Y8
+	VCVTDQ2PS    Y8, Y7
+	VBROADCASTSS bits3f318000<>+0(SB), Y9
+	VFNMADD231PS Y9, Y7, Y6
+	VBROADCASTSS bitsb95e8083<>+0(SB), Y9
+	VFNMADD231PS Y9, Y7, Y6
+	VBROADCASTSS bits39d00d01<>+0(SB), Y7
+	VBROADCASTSS bits3b360b61<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS bits3c888889<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS bits3daaaaab<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS bits3f800000<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS bits40000000<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS bits40000000<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS bits0000007e<>+0(SB), Y6
+	VPADDD       Y6, Y8, Y8
+	VPSLLD       $0x17, Y8, Y8
+	VMULPS       Y8, Y7, Y7
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Y6
+	VCMPPS       $0x15, Y6, Y4, Y4
+	VPAND        Y4, Y7, Y7
+	VADDPS       Y7, Y0, Y0
+	VFMADD231PS  Y7, Y5, Y2
+	ADDQ         $0x00000001, DI
+	CMPQ         DI, R8
+	JLT          loop284
+
+done285:
+	VDIVPS  Y0, Y2, Y2
+	VMULPS  Y1, Y2, Y0
+	MOVQ    strength_base+0(FP), SI
+	VMOVUPS Y0, (SI)(CX*4)
+	ADDQ    $0x00000008, CX
+	CMPQ    CX, BX
+	JLT     loop282
+
+done283:
+	SUBQ        CX, DX
+	JEQ         done286
+	MOVQ        DX, BX
+	LEAQ        laneWindow<>+32(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*4), Y0
+	MOVQ        receptor_base+24(FP), DX
+	VMASKMOVPS  (DX)(CX*4), Y0, Y1
+	IMUL3Q      $0x03, AX, DX
+	MOVQ        parameters_base+96(FP), BX
+	ADDQ        BX, DX
+	VMASKMOVPS  (DX)(CX*4), Y0, Y2
+	IMUL3Q      $0x02, AX, DX
+	MOVQ        parameters_base+96(FP), BX
+	ADDQ        BX, DX
+	VMASKMOVPS  (DX)(CX*4), Y0, Y3
+	VFMADD231PS Y3, Y1, Y2
+	VPXOR       Y1, Y1, Y1
+	VMAXPS      Y2, Y1, Y2
+	VPXOR       Y1, Y1, Y1
+	VPXOR       Y3, Y3, Y3
+	IMUL3Q      $0x04, AX, DX
+	MOVQ        parameters_base+96(FP), BX
+	ADDQ        BX, DX
+	VMASKMOVPS  (DX)(CX*4), Y0, Y4
+	VMULPS      Y2, Y4, Y4
+	MOVQ        senders_base+72(FP), DX
+	XORQ        BX, BX
+	MOVQ        senders_len+80(FP), SI
+	CMPQ        BX, SI
+	JGE         done288
+
+loop287:
+	MOVQ         ligands_base+48(FP), DI
+	MOVLQSX      (DX)(BX*4), R8
+	IMULQ        AX, R8
+	ADDQ         DI, R8
+	VMASKMOVPS   (R8)(CX*4), Y0, Y5
+	IMUL3Q       $0x01, AX, DI
+	MOVQ         parameters_base+96(FP), R8
+	ADDQ         R8, DI
+	VMASKMOVPS   (DI)(CX*4), Y0, Y6
+	IMUL3Q       $0x00, AX, DI
+	MOVQ         parameters_base+96(FP), R8
+	ADDQ         R8, DI
+	VMASKMOVPS   (DI)(CX*4), Y0, Y7
+	VFMADD231PS  Y7, Y5, Y6
+	VPXOR        Y5, Y5, Y5
+	VMAXPS       Y6, Y5, Y6
+	IMUL3Q       $0x05, AX, DI
+	MOVQ         parameters_base+96(FP), R8
+	ADDQ         R8, DI
+	VMASKMOVPS   (DI)(CX*4), Y0, Y5
+	VFMADD213PS  Y4, Y6, Y5
+	VBROADCASTSS bits3c23d70a<>+0(SB), Y7
+	VMULPS       Y5, Y7, Y7
+	VMAXPS       Y5, Y7, Y5
+	VBROADCASTSS bits42b20000<>+0(SB), Y7
+	VMINPS       Y5, Y7, Y7
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y8
+	VMULPS       Y8, Y7, Y8
+	VCVTPS2DQ    Y8, Y9
+	VCVTDQ2PS    Y9, Y8
+	VBROADCASTSS bits3f318000<>+0(SB), Y10
+	VFNMADD231PS Y10, Y8, Y7
+	VBROADCASTSS bitsb95e8083<>+0(SB), Y10
+	VFNMADD231PS Y10, Y8, Y7
+	VBROADCASTSS bits39d00d01<>+0(SB), Y8
+	VBROADCASTSS bits3b360b61<>+0(SB), Y10
+	VFMADD213PS  Y10, Y7, Y8
+	VBROADCASTSS bits3c888889<>+0(SB), Y10
+	VFMADD213PS  Y10, Y7, Y8
+	VBROADCASTSS bits3daaaaab<>+0(SB), Y10
+	VFMADD213PS  Y10, Y7, Y8
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Y10
+	VFMADD213PS  Y10, Y7, Y8
+	VBROADCASTSS bits3f800000<>+0(SB), Y10
+	VFMADD213PS  Y10, Y7, Y8
+	VBROADCASTSS bits40000000<>+0(SB), Y10
+	VFMADD213PS  Y10, Y7, Y8
+	VBROADCASTSS bits40000000<>+0(SB), Y10
+	VFMADD213PS  Y10, Y7, Y8
+	VBROADCASTSS bits0000007e<>+0(SB), Y7
+	VPADDD       Y7, Y9, Y9
+	VPSLLD       $0x17, Y9, Y9
+	VMULPS       Y9, Y8, Y8
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Y7
+	VCMPPS       $0x15, Y7, Y5, Y5
+	VPAND        Y5, Y8, Y8
+	VADDPS       Y8, Y1, Y1
+	VFMADD231PS  Y8, Y6, Y3
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, SI
+	JLT          loop287
+
+done288:
+	VDIVPS     Y1, Y3, Y3
+	VMULPS     Y2, Y3, Y1
+	MOVQ       strength_base+0(FP), AX
+	VMASKMOVPS Y1, Y0, (AX)(CX*4)
+
+done286:
+	VZEROUPPER
+	RET
+
+DATA bits3c23d70a<>+0(SB)/4, $0x3c23d70a
+GLOBL bits3c23d70a<>(SB), RODATA|NOPTR, $4
+
+// func signalBackwardAVX2(sums []float32, gradient []float32, strength []float32, receptor []float32, ligands []float32, senders []int32, parameters []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·signalBackwardAVX2(SB), NOSPLIT, $0-168
+	MOVQ strength_len+56(FP), AX
+	SHLQ $0x02, AX
+	XORQ CX, CX
+	MOVQ strength_len+56(FP), DX
+	MOVQ DX, BX
+	ANDQ $-8, BX
+	CMPQ CX, BX
+	JGE  done290
+
+loop289:
+	MOVQ        receptor_base+72(FP), SI
+	VMOVUPS     (SI)(CX*4), Y0
+	IMUL3Q      $0x03, AX, SI
+	MOVQ        parameters_base+144(FP), DI
+	ADDQ        DI, SI
+	VMOVUPS     (SI)(CX*4), Y1
+	IMUL3Q      $0x02, AX, SI
+	MOVQ        parameters_base+144(FP), DI
+	ADDQ        DI, SI
+	VMOVUPS     (SI)(CX*4), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VPXOR       Y0, Y0, Y0
+	VMAXPS      Y1, Y0, Y1
+	MOVQ        strength_base+48(FP), SI
+	VMOVUPS     (SI)(CX*4), Y0
+	VDIVPS      Y1, Y0, Y0
+	VPXOR       Y2, Y2, Y2
+	VCMPPS      $0x1e, Y2, Y1, Y2
+	VPAND       Y2, Y0, Y0
+	VPXOR       Y2, Y2, Y2
+	VPXOR       Y3, Y3, Y3
+	VPXOR       Y4, Y4, Y4
+	VPXOR       Y5, Y5, Y5
+	VPXOR       Y6, Y6, Y6
+	IMUL3Q      $0x04, AX, SI
+	MOVQ        parameters_base+144(FP), DI
+	ADDQ        DI, SI
+	VMOVUPS     (SI)(CX*4), Y7
+	VMULPS      Y1, Y7, Y1
+	MOVQ        senders_base+120(FP), SI
+	XORQ        DI, DI
+	MOVQ        senders_len+128(FP), R8
+	CMPQ        DI, R8
+	JGE         done292
+
+loop291:
+	MOVQ         ligands_base+96(FP), R9
+	MOVLQSX      (SI)(DI*4), R10
+	IMULQ        AX, R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10)(CX*4), Y7
+	IMUL3Q       $0x01, AX, R9
+	MOVQ         parameters_base+144(FP), R11
+	ADDQ         R11, R9
+	VMOVUPS      (R9)(CX*4), Y8
+	IMUL3Q       $0x00, AX, R9
+	MOVQ         parameters_base+144(FP), R11
+	ADDQ         R11, R9
+	VMOVUPS      (R9)(CX*4), Y9
+	VFMADD231PS  Y9, Y7, Y8
+	VPXOR        Y7, Y7, Y7
+	VMAXPS       Y8, Y7, Y8
+	IMUL3Q       $0x05, AX, R9
+	MOVQ         parameters_base+144(FP), R11
+	ADDQ         R11, R9
+	VMOVUPS      (R9)(CX*4), Y7
+	VFMADD213PS  Y1, Y8, Y7
+	VBROADCASTSS bits3c23d70a<>+0(SB), Y9
+	VMULPS       Y7, Y9, Y9
+	VMAXPS       Y7, Y9, Y7
+	VBROADCASTSS bits42b20000<>+0(SB), Y9
+	VMINPS       Y7, Y9, Y9
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y10
+	VMULPS       Y10, Y9, Y10
+	VCVTPS2DQ    Y10, Y11
+	VCVTDQ2PS    Y11, Y10
+	VBROADCASTSS bits3f318000<>+0(SB), Y12
+	VFNMADD231PS Y12, Y10, Y9
+	VBROADCASTSS bitsb95e8083<>+0(SB), Y12
+	VFNMADD231PS Y12, Y10, Y9
+	VBROADCASTSS bits39d00d01<>+0(SB), Y10
+	VBROADCASTSS bits3b360b61<>+0(SB), Y12
+	VFMADD213PS  Y12, Y9, Y10
+	VBROADCASTSS bits3c888889<>+0(SB), Y12
+	VFMADD213PS  Y12, Y9, Y10
+	VBROADCASTSS bits3daaaaab<>+0(SB), Y12
+	VFMADD213PS  Y12, Y9, Y10
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Y12
+	VFMADD213PS  Y12, Y9, Y10
+	VBROADCASTSS bits3f800000<>+0(SB), Y12
+	VFMADD213PS  Y12, Y9, Y10
+	VBROADCASTSS bits40000000<>+0(SB), Y12
+	VFMADD213PS  Y12, Y9, Y10
+	VBROADCASTSS bits40000000<>+0(SB), Y12
+	VFMADD213PS  Y12, Y9, Y10
+	VBROADCASTSS bits0000007e<>+0(SB), Y9
+	VPADDD       Y9, Y11, Y11
+	VPSLLD       $0x17, Y11, Y11
+	VMULPS       Y11, Y10, Y10
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Y9
+	VCMPPS       $0x15, Y9, Y7, Y9
+	VPAND        Y9, Y10, Y10
+	VBROADCASTSS bits3f7d70a4<>+0(SB), Y9
+	VPXOR        Y11, Y11, Y11
+	VCMPPS       $0x1e, Y11, Y7, Y7
+	VPAND        Y7, Y9, Y9
+	VBROADCASTSS bits3c23d70a<>+0(SB), Y7
+	VADDPS       Y7, Y9, Y9
+	VSUBPS       Y0, Y8, Y7
+	VMULPS       Y7, Y9, Y7
+	VMULPS       Y7, Y10, Y7
+	VADDPS       Y10, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VFMADD231PS  Y7, Y8, Y4
+	IMUL3Q       $0x05, AX, R9
+	MOVQ         parameters_base+144(FP), R11
+	ADDQ         R11, R9
+	VMOVUPS      (R9)(CX*4), Y9
+	VFMADD231PS  Y7, Y9, Y10
+	VPXOR        Y7, Y7, Y7
+	VCMPPS       $0x1e, Y7, Y8, Y7
+	VPAND        Y7, Y10, Y10
+	VADDPS       Y10, Y5, Y5
+	VMOVUPS      (R10)(CX*4), Y7
+	VFMADD231PS  Y10, Y7, Y6
+	ADDQ         $0x00000001, DI
+	CMPQ         DI, R8
+	JLT          loop291
+
+done292:
+	MOVQ         receptor_base+72(FP), SI
+	VMOVUPS      (SI)(CX*4), Y1
+	IMUL3Q       $0x03, AX, SI
+	MOVQ         parameters_base+144(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Y7
+	IMUL3Q       $0x02, AX, SI
+	MOVQ         parameters_base+144(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Y8
+	VFMADD231PS  Y8, Y1, Y7
+	VPXOR        Y1, Y1, Y1
+	VMAXPS       Y7, Y1, Y7
+	MOVQ         gradient_base+24(FP), SI
+	VMOVUPS      (SI)(CX*4), Y1
+	VMULPS       Y1, Y7, Y8
+	VDIVPS       Y2, Y8, Y2
+	IMUL3Q       $0x00, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Y8
+	VFMADD231PS  Y2, Y6, Y8
+	VMOVUPS      Y8, (SI)(CX*4)
+	IMUL3Q       $0x01, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMOVUPS      Y6, (SI)(CX*4)
+	IMUL3Q       $0x05, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (SI)(CX*4)
+	VMULPS       Y2, Y3, Y2
+	IMUL3Q       $0x04, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Y3
+	VFMADD231PS  Y2, Y7, Y3
+	VMOVUPS      Y3, (SI)(CX*4)
+	VMULPS       Y1, Y0, Y0
+	IMUL3Q       $0x04, AX, SI
+	MOVQ         parameters_base+144(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Y1
+	VFMADD231PS  Y2, Y1, Y0
+	VBROADCASTSS bits3f800000<>+0(SB), Y1
+	IMUL3Q       $0x03, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Y2
+	VFMADD231PS  Y0, Y1, Y2
+	VMOVUPS      Y2, (SI)(CX*4)
+	MOVQ         receptor_base+72(FP), SI
+	VMOVUPS      (SI)(CX*4), Y1
+	IMUL3Q       $0x02, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Y2
+	VFMADD231PS  Y0, Y1, Y2
+	VMOVUPS      Y2, (SI)(CX*4)
+	ADDQ         $0x00000008, CX
+	CMPQ         CX, BX
+	JLT          loop289
+
+done290:
+	SUBQ        CX, DX
+	JEQ         done293
+	MOVQ        DX, BX
+	LEAQ        laneWindow<>+32(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*4), Y0
+	MOVQ        receptor_base+72(FP), DX
+	VMASKMOVPS  (DX)(CX*4), Y0, Y1
+	IMUL3Q      $0x03, AX, DX
+	MOVQ        parameters_base+144(FP), BX
+	ADDQ        BX, DX
+	VMASKMOVPS  (DX)(CX*4), Y0, Y2
+	IMUL3Q      $0x02, AX, DX
+	MOVQ        parameters_base+144(FP), BX
+	ADDQ        BX, DX
+	VMASKMOVPS  (DX)(CX*4), Y0, Y3
+	VFMADD231PS Y3, Y1, Y2
+	VPXOR       Y1, Y1, Y1
+	VMAXPS      Y2, Y1, Y2
+	MOVQ        strength_base+48(FP), DX
+	VMASKMOVPS  (DX)(CX*4), Y0, Y1
+	VDIVPS      Y2, Y1, Y1
+	VPXOR       Y3, Y3, Y3
+	VCMPPS      $0x1e, Y3, Y2, Y3
+	VPAND       Y3, Y1, Y1
+	VPXOR       Y3, Y3, Y3
+	VPXOR       Y4, Y4, Y4
+	VPXOR       Y5, Y5, Y5
+	VPXOR       Y6, Y6, Y6
+	VPXOR       Y7, Y7, Y7
+	IMUL3Q      $0x04, AX, DX
+	MOVQ        parameters_base+144(FP), BX
+	ADDQ        BX, DX
+	VMASKMOVPS  (DX)(CX*4), Y0, Y8
+	VMULPS      Y2, Y8, Y2
+	MOVQ        senders_base+120(FP), DX
+	XORQ        BX, BX
+	MOVQ        senders_len+128(FP), SI
+	CMPQ        BX, SI
+	JGE         done295
+
+loop294:
+	MOVQ         ligands_base+96(FP), DI
+	MOVLQSX      (DX)(BX*4), R8
+	IMULQ        AX, R8
+	ADDQ         DI, R8
+	VMASKMOVPS   (R8)(CX*4), Y0, Y8
+	IMUL3Q       $0x01, AX, DI
+	MOVQ         parameters_base+144(FP), R9
+	ADDQ         R9, DI
+	VMASKMOVPS   (DI)(CX*4), Y0, Y9
+	IMUL3Q       $0x00, AX, DI
+	MOVQ         parameters_base+144(FP), R9
+	ADDQ         R9, DI
+	VMASKMOVPS   (DI)(CX*4), Y0, Y10
+	VFMADD231PS  Y10, Y8, Y9
+	VPXOR        Y8, Y8, Y8
+	VMAXPS       Y9, Y8, Y9
+	IMUL3Q       $0x05, AX, DI
+	MOVQ         parameters_base+144(FP), R9
+	ADDQ         R9, DI
+	VMASKMOVPS   (DI)(CX*4), Y0, Y8
+	VFMADD213PS  Y2, Y9, Y8
+	VBROADCASTSS bits3c23d70a<>+0(SB), Y10
+	VMULPS       Y8, Y10, Y10
+	VMAXPS       Y8, Y10, Y8
+	VBROADCASTSS bits42b20000<>+0(SB), Y10
+	VMINPS       Y8, Y10, Y10
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y11
+	VMULPS       Y11, Y10, Y11
+	VCVTPS2DQ    Y11, Y12
+	VCVTDQ2PS    Y12, Y11
+	VBROADCASTSS bits3f318000<>+0(SB), Y13
+	VFNMADD231PS Y13, Y11, Y10
+	VBROADCASTSS bitsb95e8083<>+0(SB), Y13
+	VFNMADD231PS Y13, Y11, Y10
+	VBROADCASTSS bits39d00d01<>+0(SB), Y11
+	VBROADCASTSS bits3b360b61<>+0(SB), Y13
+	VFMADD213PS  Y13, Y10, Y11
+	VBROADCASTSS bits3c888889<>+0(SB), Y13
+	VFMADD213PS  Y13, Y10, Y11
+	VBROADCASTSS bits3daaaaab<>+0(SB), Y13
+	VFMADD213PS  Y13, Y10, Y11
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Y13
+	VFMADD213PS  Y13, Y10, Y11
+	VBROADCASTSS bits3f800000<>+0(SB), Y13
+	VFMADD213PS  Y13, Y10, Y11
+	VBROADCASTSS bits40000000<>+0(SB), Y13
+	VFMADD213PS  Y13, Y10, Y11
+	VBROADCASTSS bits40000000<>+0(SB), Y13
+	VFMADD213PS  Y13, Y10, Y11
+	VBROADCASTSS bits0000007e<>+0(SB), Y10
+	VPADDD       Y10, Y12, Y12
+	VPSLLD       $0x17, Y12, Y12
+	VMULPS       Y12, Y11, Y11
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Y10
+	VCMPPS       $0x15, Y10, Y8, Y10
+	VPAND        Y10, Y11, Y11
+	VBROADCASTSS bits3f7d70a4<>+0(SB), Y10
+	VPXOR        Y12, Y12, Y12
+	VCMPPS       $0x1e, Y12, Y8, Y8
+	VPAND        Y8, Y10, Y10
+	VBROADCASTSS bits3c23d70a<>+0(SB), Y8
+	VADDPS       Y8, Y10, Y10
+	VSUBPS       Y1, Y9, Y8
+	VMULPS       Y8, Y10, Y8
+	VMULPS       Y8, Y11, Y8
+	VADDPS       Y11, Y3, Y3
+	VADDPS       Y8, Y4, Y4
+	VFMADD231PS  Y8, Y9, Y5
+	IMUL3Q       $0x05, AX, DI
+	MOVQ         parameters_base+144(FP), R9
+	ADDQ         R9, DI
+	VMASKMOVPS   (DI)(CX*4), Y0, Y10
+	VFMADD231PS  Y8, Y10, Y11
+	VPXOR        Y8, Y8, Y8
+	VCMPPS       $0x1e, Y8, Y9, Y8
+	VPAND        Y8, Y11, Y11
+	VADDPS       Y11, Y6, Y6
+	VMASKMOVPS   (R8)(CX*4), Y0, Y8
+	VFMADD231PS  Y11, Y8, Y7
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, SI
+	JLT          loop294
+
+done295:
+	MOVQ         receptor_base+72(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y2
+	IMUL3Q       $0x03, AX, DX
+	MOVQ         parameters_base+144(FP), BX
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y8
+	IMUL3Q       $0x02, AX, DX
+	MOVQ         parameters_base+144(FP), BX
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y9
+	VFMADD231PS  Y9, Y2, Y8
+	VPXOR        Y2, Y2, Y2
+	VMAXPS       Y8, Y2, Y8
+	MOVQ         gradient_base+24(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y2
+	VMULPS       Y2, Y8, Y9
+	VDIVPS       Y3, Y9, Y3
+	IMUL3Q       $0x00, AX, DX
+	MOVQ         sums_base+0(FP), BX
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y9
+	VFMADD231PS  Y3, Y7, Y9
+	VMASKMOVPS   Y9, Y0, (DX)(CX*4)
+	IMUL3Q       $0x01, AX, DX
+	MOVQ         sums_base+0(FP), BX
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMASKMOVPS   Y7, Y0, (DX)(CX*4)
+	IMUL3Q       $0x05, AX, DX
+	MOVQ         sums_base+0(FP), BX
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMASKMOVPS   Y6, Y0, (DX)(CX*4)
+	VMULPS       Y3, Y4, Y3
+	IMUL3Q       $0x04, AX, DX
+	MOVQ         sums_base+0(FP), BX
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y4
+	VFMADD231PS  Y3, Y8, Y4
+	VMASKMOVPS   Y4, Y0, (DX)(CX*4)
+	VMULPS       Y2, Y1, Y1
+	IMUL3Q       $0x04, AX, DX
+	MOVQ         parameters_base+144(FP), BX
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y2
+	VFMADD231PS  Y3, Y2, Y1
+	VBROADCASTSS bits3f800000<>+0(SB), Y2
+	IMUL3Q       $0x03, AX, DX
+	MOVQ         sums_base+0(FP), BX
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VMASKMOVPS   Y3, Y0, (DX)(CX*4)
+	MOVQ         receptor_base+72(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y2
+	IMUL3Q       $0x02, AX, AX
+	MOVQ         sums_base+0(FP), DX
+	ADDQ         DX, AX
+	VMASKMOVPS   (AX)(CX*4), Y0, Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VMASKMOVPS   Y3, Y0, (AX)(CX*4)
+
+done293:
+	VZEROUPPER
+	RET
+
+DATA bits3f7d70a4<>+0(SB)/4, $0x3f7d70a4
+GLOBL bits3f7d70a4<>(SB), RODATA|NOPTR, $4
+
+// func expAVX2(y []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·expAVX2(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-8, SI
+	CMPQ DX, SI
+	JGE  done297
+
+loop296:
+	VMOVUPS      (CX)(DX*4), Y0
+	VBROADCASTSS bits42b20000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y1
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y2
+	VCVTPS2DQ    Y2, Y3
+	VCVTDQ2PS    Y3, Y2
+	VBROADCASTSS bits3f318000<>+0(SB), Y4
+	VFNMADD231PS Y4, Y2, Y1
+	VBROADCASTSS bitsb95e8083<>+0(SB), Y4
+	VFNMADD231PS Y4, Y2, Y1
+	VBROADCASTSS bits39d00d01<>+0(SB), Y2
+	VBROADCASTSS bits3b360b61<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits3c888889<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits3daaaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits40000000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits40000000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VBROADCASTSS bits0000007e<>+0(SB), Y1
+	VPADDD       Y1, Y3, Y3
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Y1
+	VCMPPS       $0x15, Y1, Y0, Y0
+	VPAND        Y0, Y2, Y2
+	VMOVUPS      Y2, (AX)(DX*4)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, SI
+	JLT          loop296
+
+done297:
+	SUBQ         DX, BX
+	JEQ          done298
+	MOVQ         BX, SI
+	LEAQ         laneWindow<>+32(SB), BX
+	NEGQ         SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VMASKMOVPS   (CX)(DX*4), Y0, Y1
+	VBROADCASTSS bits42b20000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y2
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y3
+	VCVTPS2DQ    Y3, Y4
+	VCVTDQ2PS    Y4, Y3
+	VBROADCASTSS bits3f318000<>+0(SB), Y5
+	VFNMADD231PS Y5, Y3, Y2
+	VBROADCASTSS bitsb95e8083<>+0(SB), Y5
+	VFNMADD231PS Y5, Y3, Y2
+	VBROADCASTSS bits39d00d01<>+0(SB), Y3
+	VBROADCASTSS bits3b360b61<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3c888889<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3daaaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits40000000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits40000000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits0000007e<>+0(SB), Y2
+	VPADDD       Y2, Y4, Y4
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Y2
+	VCMPPS       $0x15, Y2, Y1, Y1
+	VPAND        Y1, Y3, Y3
+	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
+
+done298:
+	VZEROUPPER
+	RET
+
+// func logAVX2(y []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·logAVX2(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-8, SI
+	CMPQ DX, SI
+	JGE  done300
+
+loop299:
 	VMOVUPS      (CX)(DX*4), Y0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Y1
 	VPSUBD       Y1, Y0, Y1
@@ -3624,11 +4591,11 @@ loop270:
 	VMOVUPS      Y0, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop270
+	JLT          loop299
 
-done271:
+done300:
 	SUBQ         DX, BX
-	JEQ          done272
+	JEQ          done301
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -3661,7 +4628,7 @@ done271:
 	VFMADD231PS  Y3, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
 
-done272:
+done301:
 	VZEROUPPER
 	RET
 
@@ -3690,9 +4657,9 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done274
+	JGE  done303
 
-loop273:
+loop302:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VSUBPS       Y0, Y1, Y0
@@ -3734,11 +4701,11 @@ loop273:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop273
+	JLT          loop302
 
-done274:
+done303:
 	SUBQ         DX, BX
-	JEQ          done275
+	JEQ          done304
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -3783,7 +4750,7 @@ done274:
 	VDIVPS       Y3, Y1, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done275:
+done304:
 	VZEROUPPER
 	RET
 
@@ -3797,9 +4764,9 @@ TEXT ·softplusAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done277
+	JGE  done306
 
-loop276:
+loop305:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VSUBPS       Y0, Y1, Y1
@@ -3869,11 +4836,11 @@ loop276:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop276
+	JLT          loop305
 
-done277:
+done306:
 	SUBQ         DX, BX
-	JEQ          done278
+	JEQ          done307
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -3946,7 +4913,7 @@ done277:
 	VADDPS       Y1, Y3, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done278:
+done307:
 	VZEROUPPER
 	RET
 
@@ -3975,11 +4942,11 @@ TEXT ·tileAVX512(SB), NOSPLIT, $16-152
 	MOVQ    panels_base+104(FP), CX
 	MOVQ    $0x00000000, (SP)
 
-whole279:
+whole308:
 	MOVQ         cols+136(FP), DX
 	SUBQ         (SP), DX
 	CMPQ         DX, $0x00000040
-	JLT          narrow280
+	JLT          narrow309
 	VBROADCASTSS bits00000000<>+0(SB), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VBROADCASTSS bits00000000<>+0(SB), Z2
@@ -4006,7 +4973,7 @@ whole279:
 	VBROADCASTSS bits00000000<>+0(SB), Z23
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started281
+	JEQ          started310
 	MOVQ         start_base+32(FP), DX
 	MOVQ         startStride+56(FP), R9
 	SHLQ         $0x02, R9
@@ -4018,43 +4985,43 @@ whole279:
 	VMOVUPS      128(DX), Z2
 	VMOVUPS      192(DX), Z3
 	CMPQ         R10, $0x01
-	JLE          done282
+	JLE          done311
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
 	VMOVUPS      192(DX), Z7
 	CMPQ         R10, $0x02
-	JLE          done282
+	JLE          done311
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
 	VMOVUPS      192(DX), Z11
 	CMPQ         R10, $0x03
-	JLE          done282
+	JLE          done311
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS      128(DX), Z14
 	VMOVUPS      192(DX), Z15
 	CMPQ         R10, $0x04
-	JLE          done282
+	JLE          done311
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z16
 	VMOVUPS      64(DX), Z17
 	VMOVUPS      128(DX), Z18
 	VMOVUPS      192(DX), Z19
 	CMPQ         R10, $0x05
-	JLE          done282
+	JLE          done311
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z20
 	VMOVUPS      64(DX), Z21
 	VMOVUPS      128(DX), Z22
 	VMOVUPS      192(DX), Z23
 
-done282:
-started281:
+done311:
+started310:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -4064,21 +5031,21 @@ started281:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous283
+	JEQ  contiguous312
 	MOVQ $0x00000058, R12
-	JMP  chosen284
+	JMP  chosen313
 
-contiguous283:
+contiguous312:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen284:
+chosen313:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done286
+	JGE  done315
 
-loop285:
+loop314:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -4230,14 +5197,14 @@ loop285:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop285
+	JLT          loop314
 
-done286:
+done315:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done288
+	JGE  done317
 
-loop287:
+loop316:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -4278,9 +5245,9 @@ loop287:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop287
+	JLT          loop316
 
-done288:
+done317:
 	MOVQ    c_base+0(FP), DX
 	MOVQ    cStride+24(FP), R9
 	SHLQ    $0x02, R9
@@ -4292,52 +5259,52 @@ done288:
 	VMOVUPS Z2, 128(DX)
 	VMOVUPS Z3, 192(DX)
 	CMPQ    R10, $0x01
-	JLE     done289
+	JLE     done318
 	ADDQ    R9, DX
 	VMOVUPS Z4, (DX)
 	VMOVUPS Z5, 64(DX)
 	VMOVUPS Z6, 128(DX)
 	VMOVUPS Z7, 192(DX)
 	CMPQ    R10, $0x02
-	JLE     done289
+	JLE     done318
 	ADDQ    R9, DX
 	VMOVUPS Z8, (DX)
 	VMOVUPS Z9, 64(DX)
 	VMOVUPS Z10, 128(DX)
 	VMOVUPS Z11, 192(DX)
 	CMPQ    R10, $0x03
-	JLE     done289
+	JLE     done318
 	ADDQ    R9, DX
 	VMOVUPS Z12, (DX)
 	VMOVUPS Z13, 64(DX)
 	VMOVUPS Z14, 128(DX)
 	VMOVUPS Z15, 192(DX)
 	CMPQ    R10, $0x04
-	JLE     done289
+	JLE     done318
 	ADDQ    R9, DX
 	VMOVUPS Z16, (DX)
 	VMOVUPS Z17, 64(DX)
 	VMOVUPS Z18, 128(DX)
 	VMOVUPS Z19, 192(DX)
 	CMPQ    R10, $0x05
-	JLE     done289
+	JLE     done318
 	ADDQ    R9, DX
 	VMOVUPS Z20, (DX)
 	VMOVUPS Z21, 64(DX)
 	VMOVUPS Z22, 128(DX)
 	VMOVUPS Z23, 192(DX)
 
-done289:
+done318:
 	ADDQ $0x00000040, (SP)
-	JMP  whole279
+	JMP  whole308
 
-narrow280:
+narrow309:
 	MOVQ         cols+136(FP), DX
 	SUBQ         (SP), DX
 	TESTQ        DX, DX
-	JEQ          done290
+	JEQ          done319
 	CMPQ         DX, $0x00000010
-	JGT          wider292
+	JGT          wider321
 	SUBQ         $0x00000000, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -4348,7 +5315,7 @@ narrow280:
 	VBROADCASTSS bits00000000<>+0(SB), Z5
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started293
+	JEQ          started322
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -4361,28 +5328,28 @@ narrow280:
 	LEAQ         (DX)(R11*4), DX
 	VMOVUPS.Z    (DX), K1, Z0
 	CMPQ         R10, $0x01
-	JLE          done294
+	JLE          done323
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z1
 	CMPQ         R10, $0x02
-	JLE          done294
+	JLE          done323
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z2
 	CMPQ         R10, $0x03
-	JLE          done294
+	JLE          done323
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z3
 	CMPQ         R10, $0x04
-	JLE          done294
+	JLE          done323
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z4
 	CMPQ         R10, $0x05
-	JLE          done294
+	JLE          done323
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z5
 
-done294:
-started293:
+done323:
+started322:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -4392,21 +5359,21 @@ started293:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous295
+	JEQ  contiguous324
 	MOVQ $0x00000058, R12
-	JMP  chosen296
+	JMP  chosen325
 
-contiguous295:
+contiguous324:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen296:
+chosen325:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done298
+	JGE  done327
 
-loop297:
+loop326:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z6
@@ -4474,14 +5441,14 @@ loop297:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop297
+	JLT          loop326
 
-done298:
+done327:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done300
+	JGE  done329
 
-loop299:
+loop328:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z6
@@ -4501,9 +5468,9 @@ loop299:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop299
+	JLT          loop328
 
-done300:
+done329:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -4516,32 +5483,32 @@ done300:
 	LEAQ    (AX)(BX*4), AX
 	VMOVUPS Z0, K1, (AX)
 	CMPQ    DX, $0x01
-	JLE     done301
+	JLE     done330
 	ADDQ    CX, AX
 	VMOVUPS Z1, K1, (AX)
 	CMPQ    DX, $0x02
-	JLE     done301
+	JLE     done330
 	ADDQ    CX, AX
 	VMOVUPS Z2, K1, (AX)
 	CMPQ    DX, $0x03
-	JLE     done301
+	JLE     done330
 	ADDQ    CX, AX
 	VMOVUPS Z3, K1, (AX)
 	CMPQ    DX, $0x04
-	JLE     done301
+	JLE     done330
 	ADDQ    CX, AX
 	VMOVUPS Z4, K1, (AX)
 	CMPQ    DX, $0x05
-	JLE     done301
+	JLE     done330
 	ADDQ    CX, AX
 	VMOVUPS Z5, K1, (AX)
 
-done301:
-	JMP done291
+done330:
+	JMP done320
 
-wider292:
+wider321:
 	CMPQ         DX, $0x00000020
-	JGT          wider302
+	JGT          wider331
 	SUBQ         $0x00000010, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -4558,7 +5525,7 @@ wider292:
 	VBROADCASTSS bits00000000<>+0(SB), Z11
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started303
+	JEQ          started332
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -4572,33 +5539,33 @@ wider292:
 	VMOVUPS      (DX), Z0
 	VMOVUPS.Z    64(DX), K1, Z1
 	CMPQ         R10, $0x01
-	JLE          done304
+	JLE          done333
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z2
 	VMOVUPS.Z    64(DX), K1, Z3
 	CMPQ         R10, $0x02
-	JLE          done304
+	JLE          done333
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS.Z    64(DX), K1, Z5
 	CMPQ         R10, $0x03
-	JLE          done304
+	JLE          done333
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z6
 	VMOVUPS.Z    64(DX), K1, Z7
 	CMPQ         R10, $0x04
-	JLE          done304
+	JLE          done333
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS.Z    64(DX), K1, Z9
 	CMPQ         R10, $0x05
-	JLE          done304
+	JLE          done333
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z10
 	VMOVUPS.Z    64(DX), K1, Z11
 
-done304:
-started303:
+done333:
+started332:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -4608,21 +5575,21 @@ started303:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous305
+	JEQ  contiguous334
 	MOVQ $0x00000058, R12
-	JMP  chosen306
+	JMP  chosen335
 
-contiguous305:
+contiguous334:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen306:
+chosen335:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done308
+	JGE  done337
 
-loop307:
+loop336:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z12
@@ -4718,14 +5685,14 @@ loop307:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop307
+	JLT          loop336
 
-done308:
+done337:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done310
+	JGE  done339
 
-loop309:
+loop338:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z12
@@ -4752,9 +5719,9 @@ loop309:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop309
+	JLT          loop338
 
-done310:
+done339:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -4768,37 +5735,37 @@ done310:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K1, 64(AX)
 	CMPQ    DX, $0x01
-	JLE     done311
+	JLE     done340
 	ADDQ    CX, AX
 	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K1, 64(AX)
 	CMPQ    DX, $0x02
-	JLE     done311
+	JLE     done340
 	ADDQ    CX, AX
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K1, 64(AX)
 	CMPQ    DX, $0x03
-	JLE     done311
+	JLE     done340
 	ADDQ    CX, AX
 	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, K1, 64(AX)
 	CMPQ    DX, $0x04
-	JLE     done311
+	JLE     done340
 	ADDQ    CX, AX
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, K1, 64(AX)
 	CMPQ    DX, $0x05
-	JLE     done311
+	JLE     done340
 	ADDQ    CX, AX
 	VMOVUPS Z10, (AX)
 	VMOVUPS Z11, K1, 64(AX)
 
-done311:
-	JMP done291
+done340:
+	JMP done320
 
-wider302:
+wider331:
 	CMPQ         DX, $0x00000030
-	JGT          wider312
+	JGT          wider341
 	SUBQ         $0x00000020, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -4821,7 +5788,7 @@ wider302:
 	VBROADCASTSS bits00000000<>+0(SB), Z17
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started313
+	JEQ          started342
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -4836,38 +5803,38 @@ wider302:
 	VMOVUPS      64(DX), Z1
 	VMOVUPS.Z    128(DX), K1, Z2
 	CMPQ         R10, $0x01
-	JLE          done314
+	JLE          done343
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
 	VMOVUPS.Z    128(DX), K1, Z5
 	CMPQ         R10, $0x02
-	JLE          done314
+	JLE          done343
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS.Z    128(DX), K1, Z8
 	CMPQ         R10, $0x03
-	JLE          done314
+	JLE          done343
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z9
 	VMOVUPS      64(DX), Z10
 	VMOVUPS.Z    128(DX), K1, Z11
 	CMPQ         R10, $0x04
-	JLE          done314
+	JLE          done343
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS.Z    128(DX), K1, Z14
 	CMPQ         R10, $0x05
-	JLE          done314
+	JLE          done343
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z15
 	VMOVUPS      64(DX), Z16
 	VMOVUPS.Z    128(DX), K1, Z17
 
-done314:
-started313:
+done343:
+started342:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -4877,21 +5844,21 @@ started313:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous315
+	JEQ  contiguous344
 	MOVQ $0x00000058, R12
-	JMP  chosen316
+	JMP  chosen345
 
-contiguous315:
+contiguous344:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen316:
+chosen345:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done318
+	JGE  done347
 
-loop317:
+loop346:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z18
@@ -5015,14 +5982,14 @@ loop317:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop317
+	JLT          loop346
 
-done318:
+done347:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done320
+	JGE  done349
 
-loop319:
+loop348:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z18
@@ -5056,9 +6023,9 @@ loop319:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop319
+	JLT          loop348
 
-done320:
+done349:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -5073,42 +6040,42 @@ done320:
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, K1, 128(AX)
 	CMPQ    DX, $0x01
-	JLE     done321
+	JLE     done350
 	ADDQ    CX, AX
 	VMOVUPS Z3, (AX)
 	VMOVUPS Z4, 64(AX)
 	VMOVUPS Z5, K1, 128(AX)
 	CMPQ    DX, $0x02
-	JLE     done321
+	JLE     done350
 	ADDQ    CX, AX
 	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, 64(AX)
 	VMOVUPS Z8, K1, 128(AX)
 	CMPQ    DX, $0x03
-	JLE     done321
+	JLE     done350
 	ADDQ    CX, AX
 	VMOVUPS Z9, (AX)
 	VMOVUPS Z10, 64(AX)
 	VMOVUPS Z11, K1, 128(AX)
 	CMPQ    DX, $0x04
-	JLE     done321
+	JLE     done350
 	ADDQ    CX, AX
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, K1, 128(AX)
 	CMPQ    DX, $0x05
-	JLE     done321
+	JLE     done350
 	ADDQ    CX, AX
 	VMOVUPS Z15, (AX)
 	VMOVUPS Z16, 64(AX)
 	VMOVUPS Z17, K1, 128(AX)
 
-done321:
-	JMP done291
+done350:
+	JMP done320
 
-wider312:
+wider341:
 	CMPQ         DX, $0x00000040
-	JGT          wider322
+	JGT          wider351
 	SUBQ         $0x00000030, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -5137,7 +6104,7 @@ wider312:
 	VBROADCASTSS bits00000000<>+0(SB), Z23
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started323
+	JEQ          started352
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -5153,43 +6120,43 @@ wider312:
 	VMOVUPS      128(DX), Z2
 	VMOVUPS.Z    192(DX), K1, Z3
 	CMPQ         R10, $0x01
-	JLE          done324
+	JLE          done353
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
 	VMOVUPS.Z    192(DX), K1, Z7
 	CMPQ         R10, $0x02
-	JLE          done324
+	JLE          done353
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
 	VMOVUPS.Z    192(DX), K1, Z11
 	CMPQ         R10, $0x03
-	JLE          done324
+	JLE          done353
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS      128(DX), Z14
 	VMOVUPS.Z    192(DX), K1, Z15
 	CMPQ         R10, $0x04
-	JLE          done324
+	JLE          done353
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z16
 	VMOVUPS      64(DX), Z17
 	VMOVUPS      128(DX), Z18
 	VMOVUPS.Z    192(DX), K1, Z19
 	CMPQ         R10, $0x05
-	JLE          done324
+	JLE          done353
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z20
 	VMOVUPS      64(DX), Z21
 	VMOVUPS      128(DX), Z22
 	VMOVUPS.Z    192(DX), K1, Z23
 
-done324:
-started323:
+done353:
+started352:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -5199,21 +6166,21 @@ started323:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous325
+	JEQ  contiguous354
 	MOVQ $0x00000058, R12
-	JMP  chosen326
+	JMP  chosen355
 
-contiguous325:
+contiguous354:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen326:
+chosen355:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done328
+	JGE  done357
 
-loop327:
+loop356:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -5365,14 +6332,14 @@ loop327:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop327
+	JLT          loop356
 
-done328:
+done357:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done330
+	JGE  done359
 
-loop329:
+loop358:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -5413,9 +6380,9 @@ loop329:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop329
+	JLT          loop358
 
-done330:
+done359:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -5431,47 +6398,47 @@ done330:
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, K1, 192(AX)
 	CMPQ    DX, $0x01
-	JLE     done331
+	JLE     done360
 	ADDQ    CX, AX
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, 64(AX)
 	VMOVUPS Z6, 128(AX)
 	VMOVUPS Z7, K1, 192(AX)
 	CMPQ    DX, $0x02
-	JLE     done331
+	JLE     done360
 	ADDQ    CX, AX
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, 64(AX)
 	VMOVUPS Z10, 128(AX)
 	VMOVUPS Z11, K1, 192(AX)
 	CMPQ    DX, $0x03
-	JLE     done331
+	JLE     done360
 	ADDQ    CX, AX
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS Z15, K1, 192(AX)
 	CMPQ    DX, $0x04
-	JLE     done331
+	JLE     done360
 	ADDQ    CX, AX
 	VMOVUPS Z16, (AX)
 	VMOVUPS Z17, 64(AX)
 	VMOVUPS Z18, 128(AX)
 	VMOVUPS Z19, K1, 192(AX)
 	CMPQ    DX, $0x05
-	JLE     done331
+	JLE     done360
 	ADDQ    CX, AX
 	VMOVUPS Z20, (AX)
 	VMOVUPS Z21, 64(AX)
 	VMOVUPS Z22, 128(AX)
 	VMOVUPS Z23, K1, 192(AX)
 
-done331:
-	JMP done291
+done360:
+	JMP done320
 
-wider322:
-done291:
-done290:
+wider351:
+done320:
+done319:
 	VZEROUPPER
 	RET
 
@@ -5494,7 +6461,7 @@ TEXT ·skipRowsAVX512(SB), NOSPLIT, $0-168
 	SHLQ  $0x02, R9
 	MOVQ  cols+160(FP), R10
 	CMPQ  R10, $0x00000010
-	JGT   wider333
+	JGT   wider362
 	SUBQ  $0x00000000, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -5502,17 +6469,17 @@ TEXT ·skipRowsAVX512(SB), NOSPLIT, $0-168
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done335
+	JGE   done364
 
-loop334:
+loop363:
 	VMOVUPS.Z  (CX), K1, Z0
 	ADDQ       R9, CX
 	PREFETCHT0 (CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done337
+	JEQ        done366
 
-next336:
+next365:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -5521,18 +6488,18 @@ next336:
 	VBROADCASTSS (DX)(R14*1), Z1
 	VFMADD231PS  (R15), Z1, Z0
 	BLSRQ        R13, R13
-	JNE          next336
+	JNE          next365
 
-done337:
+done366:
 	CMPQ    R10, $0x10
-	JLT     partial338
+	JLT     partial367
 	VMOVUPS Z0, (AX)
-	JMP     done339
+	JMP     done368
 
-partial338:
+partial367:
 	VMOVUPS Z0, K1, (AX)
 
-done339:
+done368:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -5541,14 +6508,14 @@ done339:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop334
+	JLT  loop363
 
-done335:
-	JMP done332
+done364:
+	JMP done361
 
-wider333:
+wider362:
 	CMPQ  R10, $0x00000020
-	JGT   wider340
+	JGT   wider369
 	SUBQ  $0x00000010, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -5556,9 +6523,9 @@ wider333:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done342
+	JGE   done371
 
-loop341:
+loop370:
 	VMOVUPS    (CX), Z0
 	VMOVUPS.Z  64(CX), K1, Z1
 	ADDQ       R9, CX
@@ -5566,9 +6533,9 @@ loop341:
 	PREFETCHT0 64(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done344
+	JEQ        done373
 
-next343:
+next372:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -5578,19 +6545,19 @@ next343:
 	VFMADD231PS  (R15), Z2, Z0
 	VFMADD231PS  64(R15), Z2, Z1
 	BLSRQ        R13, R13
-	JNE          next343
+	JNE          next372
 
-done344:
+done373:
 	VMOVUPS Z0, (AX)
 	CMPQ    R10, $0x10
-	JLT     partial345
+	JLT     partial374
 	VMOVUPS Z1, 64(AX)
-	JMP     done346
+	JMP     done375
 
-partial345:
+partial374:
 	VMOVUPS Z1, K1, 64(AX)
 
-done346:
+done375:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -5599,14 +6566,14 @@ done346:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop341
+	JLT  loop370
 
-done342:
-	JMP done332
+done371:
+	JMP done361
 
-wider340:
+wider369:
 	CMPQ  R10, $0x00000030
-	JGT   wider347
+	JGT   wider376
 	SUBQ  $0x00000020, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -5614,9 +6581,9 @@ wider340:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done349
+	JGE   done378
 
-loop348:
+loop377:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS.Z  128(CX), K1, Z2
@@ -5626,9 +6593,9 @@ loop348:
 	PREFETCHT0 128(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done351
+	JEQ        done380
 
-next350:
+next379:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -5639,20 +6606,20 @@ next350:
 	VFMADD231PS  64(R15), Z3, Z1
 	VFMADD231PS  128(R15), Z3, Z2
 	BLSRQ        R13, R13
-	JNE          next350
+	JNE          next379
 
-done351:
+done380:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	CMPQ    R10, $0x10
-	JLT     partial352
+	JLT     partial381
 	VMOVUPS Z2, 128(AX)
-	JMP     done353
+	JMP     done382
 
-partial352:
+partial381:
 	VMOVUPS Z2, K1, 128(AX)
 
-done353:
+done382:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -5661,14 +6628,14 @@ done353:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop348
+	JLT  loop377
 
-done349:
-	JMP done332
+done378:
+	JMP done361
 
-wider347:
+wider376:
 	CMPQ  R10, $0x00000040
-	JGT   wider354
+	JGT   wider383
 	SUBQ  $0x00000030, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -5676,9 +6643,9 @@ wider347:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done356
+	JGE   done385
 
-loop355:
+loop384:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -5690,9 +6657,9 @@ loop355:
 	PREFETCHT0 192(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done358
+	JEQ        done387
 
-next357:
+next386:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -5704,21 +6671,21 @@ next357:
 	VFMADD231PS  128(R15), Z4, Z2
 	VFMADD231PS  192(R15), Z4, Z3
 	BLSRQ        R13, R13
-	JNE          next357
+	JNE          next386
 
-done358:
+done387:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	CMPQ    R10, $0x10
-	JLT     partial359
+	JLT     partial388
 	VMOVUPS Z3, 192(AX)
-	JMP     done360
+	JMP     done389
 
-partial359:
+partial388:
 	VMOVUPS Z3, K1, 192(AX)
 
-done360:
+done389:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -5727,14 +6694,14 @@ done360:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop355
+	JLT  loop384
 
-done356:
-	JMP done332
+done385:
+	JMP done361
 
-wider354:
+wider383:
 	CMPQ  R10, $0x00000050
-	JGT   wider361
+	JGT   wider390
 	SUBQ  $0x00000040, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -5742,9 +6709,9 @@ wider354:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done363
+	JGE   done392
 
-loop362:
+loop391:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -5758,9 +6725,9 @@ loop362:
 	PREFETCHT0 256(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done365
+	JEQ        done394
 
-next364:
+next393:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -5773,22 +6740,22 @@ next364:
 	VFMADD231PS  192(R15), Z5, Z3
 	VFMADD231PS  256(R15), Z5, Z4
 	BLSRQ        R13, R13
-	JNE          next364
+	JNE          next393
 
-done365:
+done394:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	CMPQ    R10, $0x10
-	JLT     partial366
+	JLT     partial395
 	VMOVUPS Z4, 256(AX)
-	JMP     done367
+	JMP     done396
 
-partial366:
+partial395:
 	VMOVUPS Z4, K1, 256(AX)
 
-done367:
+done396:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -5797,14 +6764,14 @@ done367:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop362
+	JLT  loop391
 
-done363:
-	JMP done332
+done392:
+	JMP done361
 
-wider361:
+wider390:
 	CMPQ  R10, $0x00000060
-	JGT   wider368
+	JGT   wider397
 	SUBQ  $0x00000050, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -5812,9 +6779,9 @@ wider361:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done370
+	JGE   done399
 
-loop369:
+loop398:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -5830,9 +6797,9 @@ loop369:
 	PREFETCHT0 320(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done372
+	JEQ        done401
 
-next371:
+next400:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -5846,23 +6813,23 @@ next371:
 	VFMADD231PS  256(R15), Z6, Z4
 	VFMADD231PS  320(R15), Z6, Z5
 	BLSRQ        R13, R13
-	JNE          next371
+	JNE          next400
 
-done372:
+done401:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	VMOVUPS Z4, 256(AX)
 	CMPQ    R10, $0x10
-	JLT     partial373
+	JLT     partial402
 	VMOVUPS Z5, 320(AX)
-	JMP     done374
+	JMP     done403
 
-partial373:
+partial402:
 	VMOVUPS Z5, K1, 320(AX)
 
-done374:
+done403:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -5871,14 +6838,14 @@ done374:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop369
+	JLT  loop398
 
-done370:
-	JMP done332
+done399:
+	JMP done361
 
-wider368:
+wider397:
 	CMPQ  R10, $0x00000070
-	JGT   wider375
+	JGT   wider404
 	SUBQ  $0x00000060, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -5886,9 +6853,9 @@ wider368:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done377
+	JGE   done406
 
-loop376:
+loop405:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -5906,9 +6873,9 @@ loop376:
 	PREFETCHT0 384(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done379
+	JEQ        done408
 
-next378:
+next407:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -5923,9 +6890,9 @@ next378:
 	VFMADD231PS  320(R15), Z7, Z5
 	VFMADD231PS  384(R15), Z7, Z6
 	BLSRQ        R13, R13
-	JNE          next378
+	JNE          next407
 
-done379:
+done408:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -5933,14 +6900,14 @@ done379:
 	VMOVUPS Z4, 256(AX)
 	VMOVUPS Z5, 320(AX)
 	CMPQ    R10, $0x10
-	JLT     partial380
+	JLT     partial409
 	VMOVUPS Z6, 384(AX)
-	JMP     done381
+	JMP     done410
 
-partial380:
+partial409:
 	VMOVUPS Z6, K1, 384(AX)
 
-done381:
+done410:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -5949,13 +6916,13 @@ done381:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop376
+	JLT  loop405
 
-done377:
-	JMP done332
+done406:
+	JMP done361
 
-wider375:
-done332:
+wider404:
+done361:
 	VZEROUPPER
 	RET
 
@@ -5972,37 +6939,37 @@ TEXT ·packAVX512(SB), NOSPLIT, $0-80
 	SHLQ  $0x02, DI
 	MOVQ  cols+64(FP), R8
 	CMPQ  R8, $0x00000010
-	JGT   wider383
+	JGT   wider412
 	SUBQ  $0x00000000, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done385
+	JGE   done414
 
-loop384:
+loop413:
 	VMOVUPS.Z (CX), K1, Z0
 	VMOVUPS   Z0, (AX)
 	ADDQ      DX, CX
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop384
+	JLT       loop413
 
-done385:
-	JMP done382
+done414:
+	JMP done411
 
-wider383:
+wider412:
 	CMPQ  R8, $0x00000020
-	JGT   wider386
+	JGT   wider415
 	SUBQ  $0x00000010, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done388
+	JGE   done417
 
-loop387:
+loop416:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS.Z 64(CX), K1, Z0
@@ -6011,22 +6978,22 @@ loop387:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop387
+	JLT       loop416
 
-done388:
-	JMP done382
+done417:
+	JMP done411
 
-wider386:
+wider415:
 	CMPQ  R8, $0x00000030
-	JGT   wider389
+	JGT   wider418
 	SUBQ  $0x00000020, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done391
+	JGE   done420
 
-loop390:
+loop419:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -6037,22 +7004,22 @@ loop390:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop390
+	JLT       loop419
 
-done391:
-	JMP done382
+done420:
+	JMP done411
 
-wider389:
+wider418:
 	CMPQ  R8, $0x00000040
-	JGT   wider392
+	JGT   wider421
 	SUBQ  $0x00000030, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done394
+	JGE   done423
 
-loop393:
+loop422:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -6065,22 +7032,22 @@ loop393:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop393
+	JLT       loop422
 
-done394:
-	JMP done382
+done423:
+	JMP done411
 
-wider392:
+wider421:
 	CMPQ  R8, $0x00000050
-	JGT   wider395
+	JGT   wider424
 	SUBQ  $0x00000040, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done397
+	JGE   done426
 
-loop396:
+loop425:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -6095,22 +7062,22 @@ loop396:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop396
+	JLT       loop425
 
-done397:
-	JMP done382
+done426:
+	JMP done411
 
-wider395:
+wider424:
 	CMPQ  R8, $0x00000060
-	JGT   wider398
+	JGT   wider427
 	SUBQ  $0x00000050, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done400
+	JGE   done429
 
-loop399:
+loop428:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -6127,22 +7094,22 @@ loop399:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop399
+	JLT       loop428
 
-done400:
-	JMP done382
+done429:
+	JMP done411
 
-wider398:
+wider427:
 	CMPQ  R8, $0x00000070
-	JGT   wider401
+	JGT   wider430
 	SUBQ  $0x00000060, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done403
+	JGE   done432
 
-loop402:
+loop431:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -6161,13 +7128,13 @@ loop402:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop402
+	JLT       loop431
 
-done403:
-	JMP done382
+done432:
+	JMP done411
 
-wider401:
-done382:
+wider430:
+done411:
 	VZEROUPPER
 	RET
 
@@ -6184,7 +7151,7 @@ TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-176
 	SHLQ  $0x02, R8
 	MOVQ  cols+168(FP), R9
 	CMPQ  R9, $0x00000010
-	JGT   wider405
+	JGT   wider434
 	SUBQ  $0x00000000, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6192,15 +7159,15 @@ TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-176
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done407
+	JGE   done436
 
-loop406:
+loop435:
 	VMOVUPS.Z (CX), K1, Z0
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done409
+	JGE       done438
 
-loop408:
+loop437:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6209,18 +7176,18 @@ loop408:
 	VFMADD231PS  Z2, Z1, Z0
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop408
+	JLT          loop437
 
-done409:
+done438:
 	CMPQ    R9, $0x10
-	JLT     partial410
+	JLT     partial439
 	VMOVUPS Z0, (AX)
-	JMP     done411
+	JMP     done440
 
-partial410:
+partial439:
 	VMOVUPS Z0, K1, (AX)
 
-done411:
+done440:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6229,14 +7196,14 @@ done411:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop406
+	JLT  loop435
 
-done407:
-	JMP done404
+done436:
+	JMP done433
 
-wider405:
+wider434:
 	CMPQ  R9, $0x00000020
-	JGT   wider412
+	JGT   wider441
 	SUBQ  $0x00000010, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6244,16 +7211,16 @@ wider405:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done414
+	JGE   done443
 
-loop413:
+loop442:
 	VMOVUPS   (CX), Z0
 	VMOVUPS.Z 64(CX), K1, Z1
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done416
+	JGE       done445
 
-loop415:
+loop444:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6263,19 +7230,19 @@ loop415:
 	VFMADD231PS  Z3, Z2, Z1
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop415
+	JLT          loop444
 
-done416:
+done445:
 	VMOVUPS Z0, (AX)
 	CMPQ    R9, $0x10
-	JLT     partial417
+	JLT     partial446
 	VMOVUPS Z1, 64(AX)
-	JMP     done418
+	JMP     done447
 
-partial417:
+partial446:
 	VMOVUPS Z1, K1, 64(AX)
 
-done418:
+done447:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6284,14 +7251,14 @@ done418:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop413
+	JLT  loop442
 
-done414:
-	JMP done404
+done443:
+	JMP done433
 
-wider412:
+wider441:
 	CMPQ  R9, $0x00000030
-	JGT   wider419
+	JGT   wider448
 	SUBQ  $0x00000020, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6299,17 +7266,17 @@ wider412:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done421
+	JGE   done450
 
-loop420:
+loop449:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS.Z 128(CX), K1, Z2
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done423
+	JGE       done452
 
-loop422:
+loop451:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6320,20 +7287,20 @@ loop422:
 	VFMADD231PS  Z4, Z3, Z2
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop422
+	JLT          loop451
 
-done423:
+done452:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	CMPQ    R9, $0x10
-	JLT     partial424
+	JLT     partial453
 	VMOVUPS Z2, 128(AX)
-	JMP     done425
+	JMP     done454
 
-partial424:
+partial453:
 	VMOVUPS Z2, K1, 128(AX)
 
-done425:
+done454:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6342,14 +7309,14 @@ done425:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop420
+	JLT  loop449
 
-done421:
-	JMP done404
+done450:
+	JMP done433
 
-wider419:
+wider448:
 	CMPQ  R9, $0x00000040
-	JGT   wider426
+	JGT   wider455
 	SUBQ  $0x00000030, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6357,18 +7324,18 @@ wider419:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done428
+	JGE   done457
 
-loop427:
+loop456:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
 	VMOVUPS.Z 192(CX), K1, Z3
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done430
+	JGE       done459
 
-loop429:
+loop458:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6380,21 +7347,21 @@ loop429:
 	VFMADD231PS  Z5, Z4, Z3
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop429
+	JLT          loop458
 
-done430:
+done459:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	CMPQ    R9, $0x10
-	JLT     partial431
+	JLT     partial460
 	VMOVUPS Z3, 192(AX)
-	JMP     done432
+	JMP     done461
 
-partial431:
+partial460:
 	VMOVUPS Z3, K1, 192(AX)
 
-done432:
+done461:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6403,14 +7370,14 @@ done432:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop427
+	JLT  loop456
 
-done428:
-	JMP done404
+done457:
+	JMP done433
 
-wider426:
+wider455:
 	CMPQ  R9, $0x00000050
-	JGT   wider433
+	JGT   wider462
 	SUBQ  $0x00000040, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6418,9 +7385,9 @@ wider426:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done435
+	JGE   done464
 
-loop434:
+loop463:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -6428,9 +7395,9 @@ loop434:
 	VMOVUPS.Z 256(CX), K1, Z4
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done437
+	JGE       done466
 
-loop436:
+loop465:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6443,22 +7410,22 @@ loop436:
 	VFMADD231PS  Z6, Z5, Z4
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop436
+	JLT          loop465
 
-done437:
+done466:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	CMPQ    R9, $0x10
-	JLT     partial438
+	JLT     partial467
 	VMOVUPS Z4, 256(AX)
-	JMP     done439
+	JMP     done468
 
-partial438:
+partial467:
 	VMOVUPS Z4, K1, 256(AX)
 
-done439:
+done468:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6467,14 +7434,14 @@ done439:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop434
+	JLT  loop463
 
-done435:
-	JMP done404
+done464:
+	JMP done433
 
-wider433:
+wider462:
 	CMPQ  R9, $0x00000060
-	JGT   wider440
+	JGT   wider469
 	SUBQ  $0x00000050, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6482,9 +7449,9 @@ wider433:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done442
+	JGE   done471
 
-loop441:
+loop470:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -6493,9 +7460,9 @@ loop441:
 	VMOVUPS.Z 320(CX), K1, Z5
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done444
+	JGE       done473
 
-loop443:
+loop472:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6509,23 +7476,23 @@ loop443:
 	VFMADD231PS  Z7, Z6, Z5
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop443
+	JLT          loop472
 
-done444:
+done473:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	VMOVUPS Z4, 256(AX)
 	CMPQ    R9, $0x10
-	JLT     partial445
+	JLT     partial474
 	VMOVUPS Z5, 320(AX)
-	JMP     done446
+	JMP     done475
 
-partial445:
+partial474:
 	VMOVUPS Z5, K1, 320(AX)
 
-done446:
+done475:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6534,14 +7501,14 @@ done446:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop441
+	JLT  loop470
 
-done442:
-	JMP done404
+done471:
+	JMP done433
 
-wider440:
+wider469:
 	CMPQ  R9, $0x00000070
-	JGT   wider447
+	JGT   wider476
 	SUBQ  $0x00000060, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6549,9 +7516,9 @@ wider440:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done449
+	JGE   done478
 
-loop448:
+loop477:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -6561,9 +7528,9 @@ loop448:
 	VMOVUPS.Z 384(CX), K1, Z6
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done451
+	JGE       done480
 
-loop450:
+loop479:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6578,9 +7545,9 @@ loop450:
 	VFMADD231PS  Z8, Z7, Z6
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop450
+	JLT          loop479
 
-done451:
+done480:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -6588,14 +7555,14 @@ done451:
 	VMOVUPS Z4, 256(AX)
 	VMOVUPS Z5, 320(AX)
 	CMPQ    R9, $0x10
-	JLT     partial452
+	JLT     partial481
 	VMOVUPS Z6, 384(AX)
-	JMP     done453
+	JMP     done482
 
-partial452:
+partial481:
 	VMOVUPS Z6, K1, 384(AX)
 
-done453:
+done482:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6604,14 +7571,14 @@ done453:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop448
+	JLT  loop477
 
-done449:
-	JMP done404
+done478:
+	JMP done433
 
-wider447:
+wider476:
 	CMPQ  R9, $0x00000080
-	JGT   wider454
+	JGT   wider483
 	SUBQ  $0x00000070, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6619,9 +7586,9 @@ wider447:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done456
+	JGE   done485
 
-loop455:
+loop484:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -6632,9 +7599,9 @@ loop455:
 	VMOVUPS.Z 448(CX), K1, Z7
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done458
+	JGE       done487
 
-loop457:
+loop486:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6650,9 +7617,9 @@ loop457:
 	VFMADD231PS  Z9, Z8, Z7
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop457
+	JLT          loop486
 
-done458:
+done487:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -6661,14 +7628,14 @@ done458:
 	VMOVUPS Z5, 320(AX)
 	VMOVUPS Z6, 384(AX)
 	CMPQ    R9, $0x10
-	JLT     partial459
+	JLT     partial488
 	VMOVUPS Z7, 448(AX)
-	JMP     done460
+	JMP     done489
 
-partial459:
+partial488:
 	VMOVUPS Z7, K1, 448(AX)
 
-done460:
+done489:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6677,14 +7644,14 @@ done460:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop455
+	JLT  loop484
 
-done456:
-	JMP done404
+done485:
+	JMP done433
 
-wider454:
+wider483:
 	CMPQ  R9, $0x00000090
-	JGT   wider461
+	JGT   wider490
 	SUBQ  $0x00000080, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6692,9 +7659,9 @@ wider454:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done463
+	JGE   done492
 
-loop462:
+loop491:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -6706,9 +7673,9 @@ loop462:
 	VMOVUPS.Z 512(CX), K1, Z8
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done465
+	JGE       done494
 
-loop464:
+loop493:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6725,9 +7692,9 @@ loop464:
 	VFMADD231PS  Z10, Z9, Z8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop464
+	JLT          loop493
 
-done465:
+done494:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -6737,14 +7704,14 @@ done465:
 	VMOVUPS Z6, 384(AX)
 	VMOVUPS Z7, 448(AX)
 	CMPQ    R9, $0x10
-	JLT     partial466
+	JLT     partial495
 	VMOVUPS Z8, 512(AX)
-	JMP     done467
+	JMP     done496
 
-partial466:
+partial495:
 	VMOVUPS Z8, K1, 512(AX)
 
-done467:
+done496:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6753,14 +7720,14 @@ done467:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop462
+	JLT  loop491
 
-done463:
-	JMP done404
+done492:
+	JMP done433
 
-wider461:
+wider490:
 	CMPQ  R9, $0x000000a0
-	JGT   wider468
+	JGT   wider497
 	SUBQ  $0x00000090, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6768,9 +7735,9 @@ wider461:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done470
+	JGE   done499
 
-loop469:
+loop498:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -6783,9 +7750,9 @@ loop469:
 	VMOVUPS.Z 576(CX), K1, Z9
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done472
+	JGE       done501
 
-loop471:
+loop500:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6803,9 +7770,9 @@ loop471:
 	VFMADD231PS  Z11, Z10, Z9
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop471
+	JLT          loop500
 
-done472:
+done501:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -6816,14 +7783,14 @@ done472:
 	VMOVUPS Z7, 448(AX)
 	VMOVUPS Z8, 512(AX)
 	CMPQ    R9, $0x10
-	JLT     partial473
+	JLT     partial502
 	VMOVUPS Z9, 576(AX)
-	JMP     done474
+	JMP     done503
 
-partial473:
+partial502:
 	VMOVUPS Z9, K1, 576(AX)
 
-done474:
+done503:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6832,14 +7799,14 @@ done474:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop469
+	JLT  loop498
 
-done470:
-	JMP done404
+done499:
+	JMP done433
 
-wider468:
+wider497:
 	CMPQ  R9, $0x000000b0
-	JGT   wider475
+	JGT   wider504
 	SUBQ  $0x000000a0, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6847,9 +7814,9 @@ wider468:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done477
+	JGE   done506
 
-loop476:
+loop505:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -6863,9 +7830,9 @@ loop476:
 	VMOVUPS.Z 640(CX), K1, Z10
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done479
+	JGE       done508
 
-loop478:
+loop507:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6884,9 +7851,9 @@ loop478:
 	VFMADD231PS  Z12, Z11, Z10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop478
+	JLT          loop507
 
-done479:
+done508:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -6898,14 +7865,14 @@ done479:
 	VMOVUPS Z8, 512(AX)
 	VMOVUPS Z9, 576(AX)
 	CMPQ    R9, $0x10
-	JLT     partial480
+	JLT     partial509
 	VMOVUPS Z10, 640(AX)
-	JMP     done481
+	JMP     done510
 
-partial480:
+partial509:
 	VMOVUPS Z10, K1, 640(AX)
 
-done481:
+done510:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6914,14 +7881,14 @@ done481:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop476
+	JLT  loop505
 
-done477:
-	JMP done404
+done506:
+	JMP done433
 
-wider475:
+wider504:
 	CMPQ  R9, $0x000000c0
-	JGT   wider482
+	JGT   wider511
 	SUBQ  $0x000000b0, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -6929,9 +7896,9 @@ wider475:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done484
+	JGE   done513
 
-loop483:
+loop512:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -6946,9 +7913,9 @@ loop483:
 	VMOVUPS.Z 704(CX), K1, Z11
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done486
+	JGE       done515
 
-loop485:
+loop514:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -6968,9 +7935,9 @@ loop485:
 	VFMADD231PS  Z13, Z12, Z11
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop485
+	JLT          loop514
 
-done486:
+done515:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -6983,14 +7950,14 @@ done486:
 	VMOVUPS Z9, 576(AX)
 	VMOVUPS Z10, 640(AX)
 	CMPQ    R9, $0x10
-	JLT     partial487
+	JLT     partial516
 	VMOVUPS Z11, 704(AX)
-	JMP     done488
+	JMP     done517
 
-partial487:
+partial516:
 	VMOVUPS Z11, K1, 704(AX)
 
-done488:
+done517:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -6999,13 +7966,13 @@ done488:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop483
+	JLT  loop512
 
-done484:
-	JMP done404
+done513:
+	JMP done433
 
-wider482:
-done404:
+wider511:
+done433:
 	VZEROUPPER
 	RET
 
@@ -7022,9 +7989,9 @@ TEXT ·combineAVX512(SB), NOSPLIT, $0-88
 	MOVQ         SI, DI
 	ANDQ         $-16, DI
 	CMPQ         BX, DI
-	JGE          done490
+	JGE          done519
 
-loop489:
+loop518:
 	VMOVUPS     (DX)(BX*4), Z2
 	VMULPS      Z1, Z2, Z2
 	VMOVUPS     (CX)(BX*4), Z3
@@ -7032,11 +7999,11 @@ loop489:
 	VMOVUPS     Z2, (AX)(BX*4)
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, DI
-	JLT         loop489
+	JLT         loop518
 
-done490:
+done519:
 	SUBQ        BX, SI
-	JEQ         done491
+	JEQ         done520
 	MOVQ        $-1, DI
 	BZHIQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -7046,7 +8013,7 @@ done490:
 	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, K1, (AX)(BX*4)
 
-done491:
+done520:
 	VZEROUPPER
 	RET
 
@@ -7068,9 +8035,9 @@ TEXT ·activateAVX512(SB), NOSPLIT, $0-60
 	MOVQ         BX, SI
 	ANDQ         $-16, SI
 	CMPQ         DX, SI
-	JGE          done493
+	JGE          done522
 
-loop492:
+loop521:
 	VPSRLD    $0x10, Z0, Z7
 	VPXORD    Z0, Z7, Z7
 	VPMULLD   Z5, Z7, Z7
@@ -7086,11 +8053,11 @@ loop492:
 	VMOVUPS   Z7, (AX)(DX*4)
 	ADDQ      $0x00000010, DX
 	CMPQ      DX, SI
-	JLT       loop492
+	JLT       loop521
 
-done493:
+done522:
 	SUBQ      DX, BX
-	JEQ       done494
+	JEQ       done523
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -7108,7 +8075,7 @@ done493:
 	VMOVUPS.Z Z6, K2, Z6
 	VMOVUPS   Z6, K1, (AX)(DX*4)
 
-done494:
+done523:
 	VZEROUPPER
 	RET
 
@@ -7127,9 +8094,9 @@ TEXT ·gateAVX512(SB), NOSPLIT, $0-52
 	MOVQ         BX, SI
 	ANDQ         $-16, SI
 	CMPQ         DX, SI
-	JGE          done496
+	JGE          done525
 
-loop495:
+loop524:
 	VMOVUPS   (AX)(DX*4), Z2
 	VMULPS    Z0, Z2, Z2
 	VMOVUPS   (CX)(DX*4), Z3
@@ -7138,11 +8105,11 @@ loop495:
 	VMOVUPS   Z2, (AX)(DX*4)
 	ADDQ      $0x00000010, DX
 	CMPQ      DX, SI
-	JLT       loop495
+	JLT       loop524
 
-done496:
+done525:
 	SUBQ      DX, BX
-	JEQ       done497
+	JEQ       done526
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -7153,7 +8120,7 @@ done496:
 	VMOVUPS.Z Z2, K2, Z2
 	VMOVUPS   Z2, K1, (AX)(DX*4)
 
-done497:
+done526:
 	VZEROUPPER
 	RET
 
@@ -7171,9 +8138,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-104
 	MOVQ         DI, R8
 	ANDQ         $-16, R8
 	CMPQ         SI, R8
-	JGE          done499
+	JGE          done528
 
-loop498:
+loop527:
 	VMOVUPS      (CX)(SI*4), Z2
 	VMOVUPS      (DX)(SI*4), Z3
 	VBROADCASTSS bits3f666666<>+0(SB), Z4
@@ -7196,11 +8163,11 @@ loop498:
 	VMOVUPS      Z2, (AX)(SI*4)
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, R8
-	JLT          loop498
+	JLT          loop527
 
-done499:
+done528:
 	SUBQ         SI, DI
-	JEQ          done500
+	JEQ          done529
 	MOVQ         $-1, R8
 	BZHIQ        DI, R8, R8
 	KMOVW        R8, K1
@@ -7225,7 +8192,7 @@ done499:
 	VFNMADD231PS Z0, Z3, Z1
 	VMOVUPS      Z1, K1, (AX)(SI*4)
 
-done500:
+done529:
 	VZEROUPPER
 	RET
 
@@ -7242,9 +8209,9 @@ TEXT ·repelAVX512(SB), NOSPLIT, $0-32
 	VBROADCASTSS bitsc0800000<>+0(SB), Z3
 	VADDPS       Z0, Z0, Z4
 	CMPQ         BX, $0x00000100
-	JGE          done502
+	JGE          done531
 
-loop501:
+loop530:
 	VBROADCASTSS bits00000000<>+0(SB), Z5
 	VBROADCASTSS bits00000000<>+0(SB), Z6
 	VBROADCASTSS bits00000000<>+0(SB), Z7
@@ -7252,9 +8219,9 @@ loop501:
 	ADDQ         $0x00000020, SI
 	MOVQ         BX, DI
 	CMPQ         DI, SI
-	JGE          done504
+	JGE          done533
 
-loop503:
+loop532:
 	VBROADCASTSS bits3a83126f<>+0(SB), Z8
 	VMOVUPS      (AX)(BX*4), Z9
 	VSUBPS       (CX)(DI*4), Z9, Z9
@@ -7284,9 +8251,9 @@ loop503:
 	VADDPS       Z11, Z7, Z7
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, SI
-	JLT          loop503
+	JLT          loop532
 
-done504:
+done533:
 	VMOVUPS (DX)(BX*4), Z8
 	VMULPS  Z8, Z5, Z5
 	VMAXPS  Z3, Z5, Z5
@@ -7305,9 +8272,963 @@ done504:
 	VMOVUPS Z7, 2304(AX)(BX*4)
 	ADDQ    $0x00000010, BX
 	CMPQ    BX, $0x00000100
-	JLT     loop501
+	JLT     loop530
 
-done502:
+done531:
+	VZEROUPPER
+	RET
+
+// func eluAVX512(y []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·eluAVX512(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-16, SI
+	CMPQ DX, SI
+	JGE  done535
+
+loop534:
+	VMOVUPS      (CX)(DX*4), Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VMINPS       Z0, Z1, Z1
+	VBROADCASTSS bits42b20000<>+0(SB), Z2
+	VMINPS       Z1, Z2, Z2
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z3
+	VCVTPS2DQ    Z3, Z4
+	VCVTDQ2PS    Z4, Z3
+	VBROADCASTSS bits3f318000<>+0(SB), Z5
+	VFNMADD231PS Z5, Z3, Z2
+	VBROADCASTSS bitsb95e8083<>+0(SB), Z5
+	VFNMADD231PS Z5, Z3, Z2
+	VBROADCASTSS bits39d00d01<>+0(SB), Z3
+	VBROADCASTSS bits3b360b61<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3c888889<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3daaaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits40000000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits40000000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits0000007e<>+0(SB), Z2
+	VPADDD       Z2, Z4, Z4
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Z2
+	VCMPPS       $0x15, Z2, Z1, K1
+	VMOVUPS.Z    Z3, K1, Z3
+	VBROADCASTSS bits3f800000<>+0(SB), Z1
+	VSUBPS       Z1, Z3, Z3
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VMAXPS       Z0, Z1, Z0
+	VADDPS       Z0, Z3, Z3
+	VMOVUPS      Z3, (AX)(DX*4)
+	ADDQ         $0x00000010, DX
+	CMPQ         DX, SI
+	JLT          loop534
+
+done535:
+	SUBQ         DX, BX
+	JEQ          done536
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	VMOVUPS.Z    (CX)(DX*4), K1, Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VMINPS       Z0, Z1, Z1
+	VBROADCASTSS bits42b20000<>+0(SB), Z2
+	VMINPS       Z1, Z2, Z2
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z3
+	VCVTPS2DQ    Z3, Z4
+	VCVTDQ2PS    Z4, Z3
+	VBROADCASTSS bits3f318000<>+0(SB), Z5
+	VFNMADD231PS Z5, Z3, Z2
+	VBROADCASTSS bitsb95e8083<>+0(SB), Z5
+	VFNMADD231PS Z5, Z3, Z2
+	VBROADCASTSS bits39d00d01<>+0(SB), Z3
+	VBROADCASTSS bits3b360b61<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3c888889<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3daaaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits40000000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits40000000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits0000007e<>+0(SB), Z2
+	VPADDD       Z2, Z4, Z4
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Z2
+	VCMPPS       $0x15, Z2, Z1, K2
+	VMOVUPS.Z    Z3, K2, Z3
+	VBROADCASTSS bits3f800000<>+0(SB), Z1
+	VSUBPS       Z1, Z3, Z3
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VMAXPS       Z0, Z1, Z0
+	VADDPS       Z0, Z3, Z3
+	VMOVUPS      Z3, K1, (AX)(DX*4)
+
+done536:
+	VZEROUPPER
+	RET
+
+// func tanhAVX512(y []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·tanhAVX512(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-16, SI
+	CMPQ DX, SI
+	JGE  done538
+
+loop537:
+	VMOVUPS      (CX)(DX*4), Z0
+	VADDPS       Z0, Z0, Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z0
+	VBROADCASTSS bits42b20000<>+0(SB), Z1
+	VMINPS       Z0, Z1, Z1
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z2
+	VCVTPS2DQ    Z2, Z3
+	VCVTDQ2PS    Z3, Z2
+	VBROADCASTSS bits3f318000<>+0(SB), Z4
+	VFNMADD231PS Z4, Z2, Z1
+	VBROADCASTSS bitsb95e8083<>+0(SB), Z4
+	VFNMADD231PS Z4, Z2, Z1
+	VBROADCASTSS bits39d00d01<>+0(SB), Z2
+	VBROADCASTSS bits3b360b61<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits3c888889<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits3daaaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits40000000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits40000000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits0000007e<>+0(SB), Z1
+	VPADDD       Z1, Z3, Z3
+	VPSLLD       $0x17, Z3, Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Z1
+	VCMPPS       $0x15, Z1, Z0, K1
+	VMOVUPS.Z    Z2, K1, Z2
+	VBROADCASTSS bits3f800000<>+0(SB), Z0
+	VADDPS       Z0, Z2, Z2
+	VDIVPS       Z2, Z0, Z2
+	VADDPS       Z2, Z2, Z2
+	VBROADCASTSS bits3f800000<>+0(SB), Z0
+	VSUBPS       Z0, Z2, Z2
+	VMOVUPS      Z2, (AX)(DX*4)
+	ADDQ         $0x00000010, DX
+	CMPQ         DX, SI
+	JLT          loop537
+
+done538:
+	SUBQ         DX, BX
+	JEQ          done539
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	VMOVUPS.Z    (CX)(DX*4), K1, Z0
+	VADDPS       Z0, Z0, Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z0
+	VBROADCASTSS bits42b20000<>+0(SB), Z1
+	VMINPS       Z0, Z1, Z1
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z2
+	VCVTPS2DQ    Z2, Z3
+	VCVTDQ2PS    Z3, Z2
+	VBROADCASTSS bits3f318000<>+0(SB), Z4
+	VFNMADD231PS Z4, Z2, Z1
+	VBROADCASTSS bitsb95e8083<>+0(SB), Z4
+	VFNMADD231PS Z4, Z2, Z1
+	VBROADCASTSS bits39d00d01<>+0(SB), Z2
+	VBROADCASTSS bits3b360b61<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits3c888889<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits3daaaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits40000000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits40000000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z2
+	VBROADCASTSS bits0000007e<>+0(SB), Z1
+	VPADDD       Z1, Z3, Z3
+	VPSLLD       $0x17, Z3, Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Z1
+	VCMPPS       $0x15, Z1, Z0, K2
+	VMOVUPS.Z    Z2, K2, Z2
+	VBROADCASTSS bits3f800000<>+0(SB), Z0
+	VADDPS       Z0, Z2, Z2
+	VDIVPS       Z2, Z0, Z2
+	VADDPS       Z2, Z2, Z2
+	VBROADCASTSS bits3f800000<>+0(SB), Z0
+	VSUBPS       Z0, Z2, Z2
+	VMOVUPS      Z2, K1, (AX)(DX*4)
+
+done539:
+	VZEROUPPER
+	RET
+
+// func multiplyAVX512(y []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-16, SI
+	CMPQ DX, SI
+	JGE  done541
+
+loop540:
+	VMOVUPS (AX)(DX*4), Z0
+	VMOVUPS (CX)(DX*4), Z1
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(DX*4)
+	ADDQ    $0x00000010, DX
+	CMPQ    DX, SI
+	JLT     loop540
+
+done541:
+	SUBQ      DX, BX
+	JEQ       done542
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (AX)(DX*4), K1, Z0
+	VMOVUPS.Z (CX)(DX*4), K1, Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(DX*4)
+
+done542:
+	VZEROUPPER
+	RET
+
+// func eluBackwardAVX512(y []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·eluBackwardAVX512(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-16, SI
+	CMPQ DX, SI
+	JGE  done544
+
+loop543:
+	VMOVUPS      (AX)(DX*4), Z0
+	VMOVUPS      (CX)(DX*4), Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z2
+	VMINPS       Z1, Z2, Z1
+	VBROADCASTSS bits3f800000<>+0(SB), Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (AX)(DX*4)
+	ADDQ         $0x00000010, DX
+	CMPQ         DX, SI
+	JLT          loop543
+
+done544:
+	SUBQ         DX, BX
+	JEQ          done545
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	VMOVUPS.Z    (AX)(DX*4), K1, Z0
+	VMOVUPS.Z    (CX)(DX*4), K1, Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z2
+	VMINPS       Z1, Z2, Z1
+	VBROADCASTSS bits3f800000<>+0(SB), Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (AX)(DX*4)
+
+done545:
+	VZEROUPPER
+	RET
+
+// func tanhBackwardAVX512(y []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·tanhBackwardAVX512(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-16, SI
+	CMPQ DX, SI
+	JGE  done547
+
+loop546:
+	VMOVUPS      (AX)(DX*4), Z0
+	VMOVUPS      (CX)(DX*4), Z1
+	VBROADCASTSS bits3f800000<>+0(SB), Z2
+	VFNMADD231PS Z1, Z1, Z2
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS      Z0, (AX)(DX*4)
+	ADDQ         $0x00000010, DX
+	CMPQ         DX, SI
+	JLT          loop546
+
+done547:
+	SUBQ         DX, BX
+	JEQ          done548
+	MOVQ         $-1, SI
+	BZHIQ        BX, SI, SI
+	KMOVW        SI, K1
+	VMOVUPS.Z    (AX)(DX*4), K1, Z0
+	VMOVUPS.Z    (CX)(DX*4), K1, Z1
+	VBROADCASTSS bits3f800000<>+0(SB), Z2
+	VFNMADD231PS Z1, Z1, Z2
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS      Z0, K1, (AX)(DX*4)
+
+done548:
+	VZEROUPPER
+	RET
+
+// func signalAVX512(strength []float32, receptor []float32, ligands []float32, senders []int32, parameters []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·signalAVX512(SB), NOSPLIT, $0-120
+	MOVQ strength_len+8(FP), AX
+	SHLQ $0x02, AX
+	XORQ CX, CX
+	MOVQ strength_len+8(FP), DX
+	MOVQ DX, BX
+	ANDQ $-16, BX
+	CMPQ CX, BX
+	JGE  done550
+
+loop549:
+	MOVQ         receptor_base+24(FP), SI
+	VMOVUPS      (SI)(CX*4), Z0
+	IMUL3Q       $0x03, AX, SI
+	MOVQ         parameters_base+96(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z1
+	IMUL3Q       $0x02, AX, SI
+	MOVQ         parameters_base+96(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z0
+	VMAXPS       Z1, Z0, Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z2
+	IMUL3Q       $0x04, AX, SI
+	MOVQ         parameters_base+96(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z3
+	VMULPS       Z1, Z3, Z3
+	MOVQ         senders_base+72(FP), SI
+	XORQ         DI, DI
+	MOVQ         senders_len+80(FP), R8
+	CMPQ         DI, R8
+	JGE          done552
+
+loop551:
+	MOVQ         ligands_base+48(FP), R9
+	MOVLQSX      (SI)(DI*4), R10
+	IMULQ        AX, R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10)(CX*4), Z4
+	IMUL3Q       $0x01, AX, R9
+	MOVQ         parameters_base+96(FP), R10
+	ADDQ         R10, R9
+	VMOVUPS      (R9)(CX*4), Z5
+	IMUL3Q       $0x00, AX, R9
+	MOVQ         parameters_base+96(FP), R10
+	ADDQ         R10, R9
+	VMOVUPS      (R9)(CX*4), Z6
+	VFMADD231PS  Z6, Z4, Z5
+	VBROADCASTSS bits00000000<>+0(SB), Z4
+	VMAXPS       Z5, Z4, Z5
+	IMUL3Q       $0x05, AX, R9
+	MOVQ         parameters_base+96(FP), R10
+	ADDQ         R10, R9
+	VMOVUPS      (R9)(CX*4), Z4
+	VFMADD213PS  Z3, Z5, Z4
+	VBROADCASTSS bits3c23d70a<>+0(SB), Z6
+	VMULPS       Z4, Z6, Z6
+	VMAXPS       Z4, Z6, Z4
+	VBROADCASTSS bits42b20000<>+0(SB), Z6
+	VMINPS       Z4, Z6, Z6
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z7
+	VMULPS       Z7, Z6, Z7
+	VCVTPS2DQ    Z7, Z8
+	VCVTDQ2PS    Z8, Z7
+	VBROADCASTSS bits3f318000<>+0(SB), Z9
+	VFNMADD231PS Z9, Z7, Z6
+	VBROADCASTSS bitsb95e8083<>+0(SB), Z9
+	VFNMADD231PS Z9, Z7, Z6
+	VBROADCASTSS bits39d00d01<>+0(SB), Z7
+	VBROADCASTSS bits3b360b61<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits3c888889<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits3daaaaab<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits3f800000<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits40000000<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits40000000<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits0000007e<>+0(SB), Z6
+	VPADDD       Z6, Z8, Z8
+	VPSLLD       $0x17, Z8, Z8
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Z6
+	VCMPPS       $0x15, Z6, Z4, K1
+	VMOVUPS.Z    Z7, K1, Z7
+	VADDPS       Z7, Z0, Z0
+	VFMADD231PS  Z7, Z5, Z2
+	ADDQ         $0x00000001, DI
+	CMPQ         DI, R8
+	JLT          loop551
+
+done552:
+	VDIVPS  Z0, Z2, Z2
+	VMULPS  Z1, Z2, Z0
+	MOVQ    strength_base+0(FP), SI
+	VMOVUPS Z0, (SI)(CX*4)
+	ADDQ    $0x00000010, CX
+	CMPQ    CX, BX
+	JLT     loop549
+
+done550:
+	SUBQ         CX, DX
+	JEQ          done553
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	MOVQ         receptor_base+24(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z0
+	IMUL3Q       $0x03, AX, DX
+	MOVQ         parameters_base+96(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	IMUL3Q       $0x02, AX, DX
+	MOVQ         parameters_base+96(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z0
+	VMAXPS       Z1, Z0, Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z2
+	IMUL3Q       $0x04, AX, DX
+	MOVQ         parameters_base+96(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z3
+	VMULPS       Z1, Z3, Z3
+	MOVQ         senders_base+72(FP), DX
+	XORQ         BX, BX
+	MOVQ         senders_len+80(FP), SI
+	CMPQ         BX, SI
+	JGE          done555
+
+loop554:
+	MOVQ         ligands_base+48(FP), DI
+	MOVLQSX      (DX)(BX*4), R8
+	IMULQ        AX, R8
+	ADDQ         DI, R8
+	VMOVUPS.Z    (R8)(CX*4), K1, Z4
+	IMUL3Q       $0x01, AX, DI
+	MOVQ         parameters_base+96(FP), R8
+	ADDQ         R8, DI
+	VMOVUPS.Z    (DI)(CX*4), K1, Z5
+	IMUL3Q       $0x00, AX, DI
+	MOVQ         parameters_base+96(FP), R8
+	ADDQ         R8, DI
+	VMOVUPS.Z    (DI)(CX*4), K1, Z6
+	VFMADD231PS  Z6, Z4, Z5
+	VBROADCASTSS bits00000000<>+0(SB), Z4
+	VMAXPS       Z5, Z4, Z5
+	IMUL3Q       $0x05, AX, DI
+	MOVQ         parameters_base+96(FP), R8
+	ADDQ         R8, DI
+	VMOVUPS.Z    (DI)(CX*4), K1, Z4
+	VFMADD213PS  Z3, Z5, Z4
+	VBROADCASTSS bits3c23d70a<>+0(SB), Z6
+	VMULPS       Z4, Z6, Z6
+	VMAXPS       Z4, Z6, Z4
+	VBROADCASTSS bits42b20000<>+0(SB), Z6
+	VMINPS       Z4, Z6, Z6
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z7
+	VMULPS       Z7, Z6, Z7
+	VCVTPS2DQ    Z7, Z8
+	VCVTDQ2PS    Z8, Z7
+	VBROADCASTSS bits3f318000<>+0(SB), Z9
+	VFNMADD231PS Z9, Z7, Z6
+	VBROADCASTSS bitsb95e8083<>+0(SB), Z9
+	VFNMADD231PS Z9, Z7, Z6
+	VBROADCASTSS bits39d00d01<>+0(SB), Z7
+	VBROADCASTSS bits3b360b61<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits3c888889<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits3daaaaab<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits3f800000<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits40000000<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits40000000<>+0(SB), Z9
+	VFMADD213PS  Z9, Z6, Z7
+	VBROADCASTSS bits0000007e<>+0(SB), Z6
+	VPADDD       Z6, Z8, Z8
+	VPSLLD       $0x17, Z8, Z8
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Z6
+	VCMPPS       $0x15, Z6, Z4, K2
+	VMOVUPS.Z    Z7, K2, Z7
+	VADDPS       Z7, Z0, Z0
+	VFMADD231PS  Z7, Z5, Z2
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, SI
+	JLT          loop554
+
+done555:
+	VDIVPS  Z0, Z2, Z2
+	VMULPS  Z1, Z2, Z0
+	MOVQ    strength_base+0(FP), AX
+	VMOVUPS Z0, K1, (AX)(CX*4)
+
+done553:
+	VZEROUPPER
+	RET
+
+// func signalBackwardAVX512(sums []float32, gradient []float32, strength []float32, receptor []float32, ligands []float32, senders []int32, parameters []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·signalBackwardAVX512(SB), NOSPLIT, $0-168
+	MOVQ strength_len+56(FP), AX
+	SHLQ $0x02, AX
+	XORQ CX, CX
+	MOVQ strength_len+56(FP), DX
+	MOVQ DX, BX
+	ANDQ $-16, BX
+	CMPQ CX, BX
+	JGE  done557
+
+loop556:
+	MOVQ         receptor_base+72(FP), SI
+	VMOVUPS      (SI)(CX*4), Z0
+	IMUL3Q       $0x03, AX, SI
+	MOVQ         parameters_base+144(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z1
+	IMUL3Q       $0x02, AX, SI
+	MOVQ         parameters_base+144(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z0
+	VMAXPS       Z1, Z0, Z1
+	MOVQ         strength_base+48(FP), SI
+	VMOVUPS      (SI)(CX*4), Z0
+	VDIVPS       Z1, Z0, Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z2
+	VCMPPS       $0x1e, Z2, Z1, K1
+	VMOVUPS.Z    Z0, K1, Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z2
+	VBROADCASTSS bits00000000<>+0(SB), Z3
+	VBROADCASTSS bits00000000<>+0(SB), Z4
+	VBROADCASTSS bits00000000<>+0(SB), Z5
+	VBROADCASTSS bits00000000<>+0(SB), Z6
+	IMUL3Q       $0x04, AX, SI
+	MOVQ         parameters_base+144(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z7
+	VMULPS       Z1, Z7, Z1
+	MOVQ         senders_base+120(FP), SI
+	XORQ         DI, DI
+	MOVQ         senders_len+128(FP), R8
+	CMPQ         DI, R8
+	JGE          done559
+
+loop558:
+	MOVQ         ligands_base+96(FP), R9
+	MOVLQSX      (SI)(DI*4), R10
+	IMULQ        AX, R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10)(CX*4), Z7
+	IMUL3Q       $0x01, AX, R9
+	MOVQ         parameters_base+144(FP), R11
+	ADDQ         R11, R9
+	VMOVUPS      (R9)(CX*4), Z8
+	IMUL3Q       $0x00, AX, R9
+	MOVQ         parameters_base+144(FP), R11
+	ADDQ         R11, R9
+	VMOVUPS      (R9)(CX*4), Z9
+	VFMADD231PS  Z9, Z7, Z8
+	VBROADCASTSS bits00000000<>+0(SB), Z7
+	VMAXPS       Z8, Z7, Z8
+	IMUL3Q       $0x05, AX, R9
+	MOVQ         parameters_base+144(FP), R11
+	ADDQ         R11, R9
+	VMOVUPS      (R9)(CX*4), Z7
+	VFMADD213PS  Z1, Z8, Z7
+	VBROADCASTSS bits3c23d70a<>+0(SB), Z9
+	VMULPS       Z7, Z9, Z9
+	VMAXPS       Z7, Z9, Z7
+	VBROADCASTSS bits42b20000<>+0(SB), Z9
+	VMINPS       Z7, Z9, Z9
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z10
+	VMULPS       Z10, Z9, Z10
+	VCVTPS2DQ    Z10, Z11
+	VCVTDQ2PS    Z11, Z10
+	VBROADCASTSS bits3f318000<>+0(SB), Z12
+	VFNMADD231PS Z12, Z10, Z9
+	VBROADCASTSS bitsb95e8083<>+0(SB), Z12
+	VFNMADD231PS Z12, Z10, Z9
+	VBROADCASTSS bits39d00d01<>+0(SB), Z10
+	VBROADCASTSS bits3b360b61<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits3c888889<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits3daaaaab<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits3f800000<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits40000000<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits40000000<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits0000007e<>+0(SB), Z9
+	VPADDD       Z9, Z11, Z11
+	VPSLLD       $0x17, Z11, Z11
+	VMULPS       Z11, Z10, Z10
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Z9
+	VCMPPS       $0x15, Z9, Z7, K1
+	VMOVUPS.Z    Z10, K1, Z10
+	VBROADCASTSS bits3f7d70a4<>+0(SB), Z9
+	VBROADCASTSS bits00000000<>+0(SB), Z11
+	VCMPPS       $0x1e, Z11, Z7, K1
+	VMOVUPS.Z    Z9, K1, Z9
+	VBROADCASTSS bits3c23d70a<>+0(SB), Z7
+	VADDPS       Z7, Z9, Z9
+	VSUBPS       Z0, Z8, Z7
+	VMULPS       Z7, Z9, Z7
+	VMULPS       Z7, Z10, Z7
+	VADDPS       Z10, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VFMADD231PS  Z7, Z8, Z4
+	IMUL3Q       $0x05, AX, R9
+	MOVQ         parameters_base+144(FP), R11
+	ADDQ         R11, R9
+	VMOVUPS      (R9)(CX*4), Z9
+	VFMADD231PS  Z7, Z9, Z10
+	VBROADCASTSS bits00000000<>+0(SB), Z7
+	VCMPPS       $0x1e, Z7, Z8, K1
+	VMOVUPS.Z    Z10, K1, Z10
+	VADDPS       Z10, Z5, Z5
+	VMOVUPS      (R10)(CX*4), Z7
+	VFMADD231PS  Z10, Z7, Z6
+	ADDQ         $0x00000001, DI
+	CMPQ         DI, R8
+	JLT          loop558
+
+done559:
+	MOVQ         receptor_base+72(FP), SI
+	VMOVUPS      (SI)(CX*4), Z1
+	IMUL3Q       $0x03, AX, SI
+	MOVQ         parameters_base+144(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z7
+	IMUL3Q       $0x02, AX, SI
+	MOVQ         parameters_base+144(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z8
+	VFMADD231PS  Z8, Z1, Z7
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VMAXPS       Z7, Z1, Z7
+	MOVQ         gradient_base+24(FP), SI
+	VMOVUPS      (SI)(CX*4), Z1
+	VMULPS       Z1, Z7, Z8
+	VDIVPS       Z2, Z8, Z2
+	IMUL3Q       $0x00, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z8
+	VFMADD231PS  Z2, Z6, Z8
+	VMOVUPS      Z8, (SI)(CX*4)
+	IMUL3Q       $0x01, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z6
+	VFMADD231PS  Z2, Z5, Z6
+	VMOVUPS      Z6, (SI)(CX*4)
+	IMUL3Q       $0x05, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (SI)(CX*4)
+	VMULPS       Z2, Z3, Z2
+	IMUL3Q       $0x04, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z3
+	VFMADD231PS  Z2, Z7, Z3
+	VMOVUPS      Z3, (SI)(CX*4)
+	VMULPS       Z1, Z0, Z0
+	IMUL3Q       $0x04, AX, SI
+	MOVQ         parameters_base+144(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z1
+	VFMADD231PS  Z2, Z1, Z0
+	VBROADCASTSS bits3f800000<>+0(SB), Z1
+	IMUL3Q       $0x03, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z2
+	VFMADD231PS  Z0, Z1, Z2
+	VMOVUPS      Z2, (SI)(CX*4)
+	MOVQ         receptor_base+72(FP), SI
+	VMOVUPS      (SI)(CX*4), Z1
+	IMUL3Q       $0x02, AX, SI
+	MOVQ         sums_base+0(FP), DI
+	ADDQ         DI, SI
+	VMOVUPS      (SI)(CX*4), Z2
+	VFMADD231PS  Z0, Z1, Z2
+	VMOVUPS      Z2, (SI)(CX*4)
+	ADDQ         $0x00000010, CX
+	CMPQ         CX, BX
+	JLT          loop556
+
+done557:
+	SUBQ         CX, DX
+	JEQ          done560
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	MOVQ         receptor_base+72(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z0
+	IMUL3Q       $0x03, AX, DX
+	MOVQ         parameters_base+144(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	IMUL3Q       $0x02, AX, DX
+	MOVQ         parameters_base+144(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z0
+	VMAXPS       Z1, Z0, Z1
+	MOVQ         strength_base+48(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z0
+	VDIVPS       Z1, Z0, Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z2
+	VCMPPS       $0x1e, Z2, Z1, K2
+	VMOVUPS.Z    Z0, K2, Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z2
+	VBROADCASTSS bits00000000<>+0(SB), Z3
+	VBROADCASTSS bits00000000<>+0(SB), Z4
+	VBROADCASTSS bits00000000<>+0(SB), Z5
+	VBROADCASTSS bits00000000<>+0(SB), Z6
+	IMUL3Q       $0x04, AX, DX
+	MOVQ         parameters_base+144(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z7
+	VMULPS       Z1, Z7, Z1
+	MOVQ         senders_base+120(FP), DX
+	XORQ         BX, BX
+	MOVQ         senders_len+128(FP), SI
+	CMPQ         BX, SI
+	JGE          done562
+
+loop561:
+	MOVQ         ligands_base+96(FP), DI
+	MOVLQSX      (DX)(BX*4), R8
+	IMULQ        AX, R8
+	ADDQ         DI, R8
+	VMOVUPS.Z    (R8)(CX*4), K1, Z7
+	IMUL3Q       $0x01, AX, DI
+	MOVQ         parameters_base+144(FP), R9
+	ADDQ         R9, DI
+	VMOVUPS.Z    (DI)(CX*4), K1, Z8
+	IMUL3Q       $0x00, AX, DI
+	MOVQ         parameters_base+144(FP), R9
+	ADDQ         R9, DI
+	VMOVUPS.Z    (DI)(CX*4), K1, Z9
+	VFMADD231PS  Z9, Z7, Z8
+	VBROADCASTSS bits00000000<>+0(SB), Z7
+	VMAXPS       Z8, Z7, Z8
+	IMUL3Q       $0x05, AX, DI
+	MOVQ         parameters_base+144(FP), R9
+	ADDQ         R9, DI
+	VMOVUPS.Z    (DI)(CX*4), K1, Z7
+	VFMADD213PS  Z1, Z8, Z7
+	VBROADCASTSS bits3c23d70a<>+0(SB), Z9
+	VMULPS       Z7, Z9, Z9
+	VMAXPS       Z7, Z9, Z7
+	VBROADCASTSS bits42b20000<>+0(SB), Z9
+	VMINPS       Z7, Z9, Z9
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z10
+	VMULPS       Z10, Z9, Z10
+	VCVTPS2DQ    Z10, Z11
+	VCVTDQ2PS    Z11, Z10
+	VBROADCASTSS bits3f318000<>+0(SB), Z12
+	VFNMADD231PS Z12, Z10, Z9
+	VBROADCASTSS bitsb95e8083<>+0(SB), Z12
+	VFNMADD231PS Z12, Z10, Z9
+	VBROADCASTSS bits39d00d01<>+0(SB), Z10
+	VBROADCASTSS bits3b360b61<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits3c888889<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits3daaaaab<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits3eaaaaab<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits3f800000<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits40000000<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits40000000<>+0(SB), Z12
+	VFMADD213PS  Z12, Z9, Z10
+	VBROADCASTSS bits0000007e<>+0(SB), Z9
+	VPADDD       Z9, Z11, Z11
+	VPSLLD       $0x17, Z11, Z11
+	VMULPS       Z11, Z10, Z10
+	VBROADCASTSS bitsc2ad0000<>+0(SB), Z9
+	VCMPPS       $0x15, Z9, Z7, K2
+	VMOVUPS.Z    Z10, K2, Z10
+	VBROADCASTSS bits3f7d70a4<>+0(SB), Z9
+	VBROADCASTSS bits00000000<>+0(SB), Z11
+	VCMPPS       $0x1e, Z11, Z7, K2
+	VMOVUPS.Z    Z9, K2, Z9
+	VBROADCASTSS bits3c23d70a<>+0(SB), Z7
+	VADDPS       Z7, Z9, Z9
+	VSUBPS       Z0, Z8, Z7
+	VMULPS       Z7, Z9, Z7
+	VMULPS       Z7, Z10, Z7
+	VADDPS       Z10, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VFMADD231PS  Z7, Z8, Z4
+	IMUL3Q       $0x05, AX, DI
+	MOVQ         parameters_base+144(FP), R9
+	ADDQ         R9, DI
+	VMOVUPS.Z    (DI)(CX*4), K1, Z9
+	VFMADD231PS  Z7, Z9, Z10
+	VBROADCASTSS bits00000000<>+0(SB), Z7
+	VCMPPS       $0x1e, Z7, Z8, K2
+	VMOVUPS.Z    Z10, K2, Z10
+	VADDPS       Z10, Z5, Z5
+	VMOVUPS.Z    (R8)(CX*4), K1, Z7
+	VFMADD231PS  Z10, Z7, Z6
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, SI
+	JLT          loop561
+
+done562:
+	MOVQ         receptor_base+72(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	IMUL3Q       $0x03, AX, DX
+	MOVQ         parameters_base+144(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z7
+	IMUL3Q       $0x02, AX, DX
+	MOVQ         parameters_base+144(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z8
+	VFMADD231PS  Z8, Z1, Z7
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VMAXPS       Z7, Z1, Z7
+	MOVQ         gradient_base+24(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	VMULPS       Z1, Z7, Z8
+	VDIVPS       Z2, Z8, Z2
+	IMUL3Q       $0x00, AX, DX
+	MOVQ         sums_base+0(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z8
+	VFMADD231PS  Z2, Z6, Z8
+	VMOVUPS      Z8, K1, (DX)(CX*4)
+	IMUL3Q       $0x01, AX, DX
+	MOVQ         sums_base+0(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z6
+	VFMADD231PS  Z2, Z5, Z6
+	VMOVUPS      Z6, K1, (DX)(CX*4)
+	IMUL3Q       $0x05, AX, DX
+	MOVQ         sums_base+0(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, K1, (DX)(CX*4)
+	VMULPS       Z2, Z3, Z2
+	IMUL3Q       $0x04, AX, DX
+	MOVQ         sums_base+0(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z3
+	VFMADD231PS  Z2, Z7, Z3
+	VMOVUPS      Z3, K1, (DX)(CX*4)
+	VMULPS       Z1, Z0, Z0
+	IMUL3Q       $0x04, AX, DX
+	MOVQ         parameters_base+144(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	VFMADD231PS  Z2, Z1, Z0
+	VBROADCASTSS bits3f800000<>+0(SB), Z1
+	IMUL3Q       $0x03, AX, DX
+	MOVQ         sums_base+0(FP), BX
+	ADDQ         BX, DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z2
+	VFMADD231PS  Z0, Z1, Z2
+	VMOVUPS      Z2, K1, (DX)(CX*4)
+	MOVQ         receptor_base+72(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	IMUL3Q       $0x02, AX, AX
+	MOVQ         sums_base+0(FP), DX
+	ADDQ         DX, AX
+	VMOVUPS.Z    (AX)(CX*4), K1, Z2
+	VFMADD231PS  Z0, Z1, Z2
+	VMOVUPS      Z2, K1, (AX)(CX*4)
+
+done560:
 	VZEROUPPER
 	RET
 
@@ -7321,9 +9242,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done506
+	JGE  done564
 
-loop505:
+loop563:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits42b20000<>+0(SB), Z1
 	VMINPS       Z0, Z1, Z1
@@ -7360,11 +9281,11 @@ loop505:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop505
+	JLT          loop563
 
-done506:
+done564:
 	SUBQ         DX, BX
-	JEQ          done507
+	JEQ          done565
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -7403,7 +9324,7 @@ done506:
 	VMOVUPS.Z    Z2, K2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done507:
+done565:
 	VZEROUPPER
 	RET
 
@@ -7417,9 +9338,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done509
+	JGE  done567
 
-loop508:
+loop566:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Z1
 	VPSUBD       Z1, Z0, Z1
@@ -7449,11 +9370,11 @@ loop508:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop508
+	JLT          loop566
 
-done509:
+done567:
 	SUBQ         DX, BX
-	JEQ          done510
+	JEQ          done568
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -7485,7 +9406,7 @@ done509:
 	VFMADD231PS  Z2, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-done510:
+done568:
 	VZEROUPPER
 	RET
 
@@ -7499,9 +9420,9 @@ TEXT ·sigmoidAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done512
+	JGE  done570
 
-loop511:
+loop569:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z0
@@ -7543,11 +9464,11 @@ loop511:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop511
+	JLT          loop569
 
-done512:
+done570:
 	SUBQ         DX, BX
-	JEQ          done513
+	JEQ          done571
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -7591,7 +9512,7 @@ done512:
 	VDIVPS       Z2, Z0, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done513:
+done571:
 	VZEROUPPER
 	RET
 
@@ -7605,9 +9526,9 @@ TEXT ·softplusAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done515
+	JGE  done573
 
-loop514:
+loop572:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -7677,11 +9598,11 @@ loop514:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop514
+	JLT          loop572
 
-done515:
+done573:
 	SUBQ         DX, BX
-	JEQ          done516
+	JEQ          done574
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -7753,7 +9674,7 @@ done515:
 	VADDPS       Z0, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done516:
+done574:
 	VZEROUPPER
 	RET
 
@@ -7771,9 +9692,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	MOVQ  DX, SI
 	ANDQ  $-32, SI
 	CMPQ  BX, SI
-	JGE   done518
+	JGE   done576
 
-loop517:
+loop575:
 	VMOVUPS     (AX)(BX*4), Y4
 	VMOVUPS     (CX)(BX*4), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -7788,25 +9709,25 @@ loop517:
 	VFMADD231PS Y4, Y5, Y3
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLT         loop517
+	JLT         loop575
 
-done518:
+done576:
 	MOVQ DX, SI
 	ANDQ $-8, SI
 	CMPQ BX, SI
-	JGE  done520
+	JGE  done578
 
-loop519:
+loop577:
 	VMOVUPS     (AX)(BX*4), Y4
 	VMOVUPS     (CX)(BX*4), Y5
 	VFMADD231PS Y4, Y5, Y0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLT         loop519
+	JLT         loop577
 
-done520:
+done578:
 	SUBQ        BX, DX
-	JEQ         done521
+	JEQ         done579
 	MOVQ        DX, SI
 	LEAQ        laneWindow<>+32(SB), DX
 	NEGQ        SI
@@ -7815,7 +9736,7 @@ done520:
 	VMASKMOVPS  (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-done521:
+done579:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -7842,9 +9763,9 @@ TEXT ·squaredDistancesAVX2(SB), NOSPLIT, $0-104
 	XORQ R8, R8
 	MOVQ rows_len+88(FP), R9
 	CMPQ R8, R9
-	JGE  done523
+	JGE  done581
 
-loop522:
+loop580:
 	MOVLQSX (DI)(R8*4), R10
 	IMULQ   SI, R10
 	ADDQ    BX, R10
@@ -7856,9 +9777,9 @@ loop522:
 	MOVQ    DX, R12
 	ANDQ    $-32, R12
 	CMPQ    R11, R12
-	JGE     done525
+	JGE     done583
 
-loop524:
+loop582:
 	VMOVUPS     (CX)(R11*4), Y4
 	VMOVUPS     (R10)(R11*4), Y5
 	VSUBPS      Y4, Y5, Y5
@@ -7877,27 +9798,27 @@ loop524:
 	VFMADD231PS Y5, Y5, Y3
 	ADDQ        $0x00000020, R11
 	CMPQ        R11, R12
-	JLT         loop524
+	JLT         loop582
 
-done525:
+done583:
 	MOVQ DX, R12
 	ANDQ $-8, R12
 	CMPQ R11, R12
-	JGE  done527
+	JGE  done585
 
-loop526:
+loop584:
 	VMOVUPS     (CX)(R11*4), Y4
 	VMOVUPS     (R10)(R11*4), Y5
 	VSUBPS      Y4, Y5, Y5
 	VFMADD231PS Y5, Y5, Y0
 	ADDQ        $0x00000008, R11
 	CMPQ        R11, R12
-	JLT         loop526
+	JLT         loop584
 
-done527:
+done585:
 	MOVQ        DX, R12
 	SUBQ        R11, R12
-	JEQ         done528
+	JEQ         done586
 	MOVQ        R12, R13
 	LEAQ        laneWindow<>+32(SB), R12
 	NEGQ        R13
@@ -7907,7 +9828,7 @@ done527:
 	VSUBPS      Y5, Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 
-done528:
+done586:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -7920,9 +9841,9 @@ done528:
 	VMOVSS       X0, (AX)(R8*4)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLT          loop522
+	JLT          loop580
 
-done523:
+done581:
 	VZEROUPPER
 	RET
 
@@ -7939,9 +9860,9 @@ TEXT ·pairDotsAVX2(SB), NOSPLIT, $0-128
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R9
 	CMPQ R8, R9
-	JGE  done530
+	JGE  done588
 
-loop529:
+loop587:
 	MOVLQSX (SI)(R8*4), R10
 	IMULQ   BX, R10
 	ADDQ    CX, R10
@@ -7957,9 +9878,9 @@ loop529:
 	MOVQ    R12, R14
 	ANDQ    $-32, R14
 	CMPQ    R13, R14
-	JGE     done532
+	JGE     done590
 
-loop531:
+loop589:
 	VMOVUPS     (R10)(R13*4), Y4
 	VMOVUPS     (R11)(R13*4), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -7974,25 +9895,25 @@ loop531:
 	VFMADD231PS Y4, Y5, Y3
 	ADDQ        $0x00000020, R13
 	CMPQ        R13, R14
-	JLT         loop531
+	JLT         loop589
 
-done532:
+done590:
 	MOVQ R12, R14
 	ANDQ $-8, R14
 	CMPQ R13, R14
-	JGE  done534
+	JGE  done592
 
-loop533:
+loop591:
 	VMOVUPS     (R10)(R13*4), Y4
 	VMOVUPS     (R11)(R13*4), Y5
 	VFMADD231PS Y4, Y5, Y0
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, R14
-	JLT         loop533
+	JLT         loop591
 
-done534:
+done592:
 	SUBQ        R13, R12
-	JEQ         done535
+	JEQ         done593
 	MOVQ        R12, R14
 	LEAQ        laneWindow<>+32(SB), R12
 	NEGQ        R14
@@ -8001,7 +9922,7 @@ done534:
 	VMASKMOVPS  (R11)(R13*4), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-done535:
+done593:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -8014,9 +9935,9 @@ done535:
 	VMOVSS       X0, (AX)(R8*4)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLT          loop529
+	JLT          loop587
 
-done530:
+done588:
 	VZEROUPPER
 	RET
 
@@ -8029,9 +9950,9 @@ TEXT ·pairScatterAVX2(SB), NOSPLIT, $0-128
 	XORQ DX, DX
 	MOVQ weights_len+112(FP), BX
 	CMPQ DX, BX
-	JGE  done537
+	JGE  done595
 
-loop536:
+loop594:
 	VBROADCASTSS (AX)(DX*4), Y0
 	MOVQ         first_base+56(FP), SI
 	MOVQ         sums_base+0(FP), DI
@@ -8048,20 +9969,20 @@ loop536:
 	MOVQ         R9, R10
 	ANDQ         $-8, R10
 	CMPQ         R8, R10
-	JGE          done539
+	JGE          done597
 
-loop538:
+loop596:
 	VMOVUPS     (SI)(R8*4), Y1
 	VMOVUPS     (DI)(R8*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, (SI)(R8*4)
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLT         loop538
+	JLT         loop596
 
-done539:
+done597:
 	SUBQ        R8, R9
-	JEQ         done540
+	JEQ         done598
 	MOVQ        R9, R10
 	LEAQ        laneWindow<>+32(SB), R9
 	NEGQ        R10
@@ -8071,7 +9992,7 @@ done539:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (SI)(R8*4)
 
-done540:
+done598:
 	MOVQ    second_base+80(FP), SI
 	MOVQ    sums_base+0(FP), DI
 	MOVLQSX (SI)(DX*4), SI
@@ -8087,20 +10008,20 @@ done540:
 	MOVQ    R9, R10
 	ANDQ    $-8, R10
 	CMPQ    R8, R10
-	JGE     done542
+	JGE     done600
 
-loop541:
+loop599:
 	VMOVUPS     (SI)(R8*4), Y1
 	VMOVUPS     (DI)(R8*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, (SI)(R8*4)
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLT         loop541
+	JLT         loop599
 
-done542:
+done600:
 	SUBQ        R8, R9
-	JEQ         done543
+	JEQ         done601
 	MOVQ        R9, R10
 	LEAQ        laneWindow<>+32(SB), R9
 	NEGQ        R10
@@ -8110,12 +10031,12 @@ done542:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (SI)(R8*4)
 
-done543:
+done601:
 	ADDQ $0x00000001, DX
 	CMPQ DX, BX
-	JLT  loop536
+	JLT  loop594
 
-done537:
+done595:
 	VZEROUPPER
 	RET
 
@@ -8126,9 +10047,9 @@ TEXT ·subtractHistogramAVX2(SB), NOSPLIT, $0-16
 	MOVQ part+8(FP), CX
 	XORQ DX, DX
 	CMPQ DX, $0x00004000
-	JGE  done545
+	JGE  done603
 
-loop544:
+loop602:
 	VMOVUPS (AX)(DX*1), Y0
 	VPSUBQ  (CX)(DX*1), Y0, Y0
 	VMOVUPS Y0, (AX)(DX*1)
@@ -8137,9 +10058,9 @@ loop544:
 	VMOVUPS Y0, 32(AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, $0x00004000
-	JLT     loop544
+	JLT     loop602
 
-done545:
+done603:
 	VZEROUPPER
 	RET
 
@@ -8159,9 +10080,9 @@ TEXT ·bestSplitsAVX2(SB), NOSPLIT, $0-40
 	VBROADCASTSS bits00000001<>+0(SB), Y9
 	XORQ         CX, CX
 	CMPQ         CX, $0x00004000
-	JGE          done547
+	JGE          done605
 
-loop546:
+loop604:
 	VPADDQ    (AX)(CX*1), Y4, Y4
 	VPADDQ    32(AX)(CX*1), Y5, Y5
 	VSHUFPS   $0xdd, Y5, Y4, Y10
@@ -8191,9 +10112,9 @@ loop546:
 	VPADDD    Y9, Y8, Y8
 	ADDQ      $0x00000040, CX
 	CMPQ      CX, $0x00004000
-	JLT       loop546
+	JLT       loop604
 
-done547:
+done605:
 	VPERMQ  $0xd8, Y6, Y6
 	MOVQ    scores+0(FP), AX
 	VMOVUPS Y6, (AX)
@@ -8218,17 +10139,17 @@ TEXT ·markRowsAVX2(SB), NOSPLIT, $0-64
 	XORQ  SI, SI
 	MOVQ  marks_len+8(FP), DI
 	CMPQ  SI, DI
-	JGE   done549
+	JGE   done607
 
-loop548:
+loop606:
 	XORQ R8, R8
 	XORQ R9, R9
 	MOVQ BX, R10
 	ANDQ $-8, R10
 	CMPQ R9, R10
-	JGE  done551
+	JGE  done609
 
-loop550:
+loop608:
 	VMOVUPS   (CX)(R9*4), Y1
 	VCMPPS    $0x04, Y0, Y1, Y1
 	VMOVMSKPS Y1, R11
@@ -8236,12 +10157,12 @@ loop550:
 	ORQ       R11, R8
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R10
-	JLT       loop550
+	JLT       loop608
 
-done551:
+done609:
 	MOVQ       BX, R10
 	SUBQ       R9, R10
-	JEQ        done552
+	JEQ        done610
 	MOVQ       R10, R11
 	LEAQ       laneWindow<>+32(SB), R10
 	NEGQ       R11
@@ -8252,14 +10173,14 @@ done551:
 	SHLXQ      R9, R10, R10
 	ORQ        R10, R8
 
-done552:
+done610:
 	MOVQ R8, (AX)(SI*8)
 	ADDQ DX, CX
 	ADDQ $0x00000001, SI
 	CMPQ SI, DI
-	JLT  loop548
+	JLT  loop606
 
-done549:
+done607:
 	VZEROUPPER
 	RET
 
@@ -8279,17 +10200,17 @@ TEXT ·markColumnsAVX2(SB), NOSPLIT, $0-64
 	MOVQ    DI, R8
 	ANDQ    $-8, R8
 	CMPQ    SI, R8
-	JGE     done554
+	JGE     done612
 
-loop553:
+loop611:
 	MOVQ         a_base+24(FP), R9
 	XORQ         R10, R10
 	VPXOR        Y1, Y1, Y1
 	VBROADCASTSS bits00000001<>+0(SB), Y2
 	CMPQ         R10, BX
-	JGE          done556
+	JGE          done614
 
-loop555:
+loop613:
 	VMOVUPS (R9)(SI*4), Y3
 	VCMPPS  $0x04, Y0, Y3, Y3
 	VPAND   Y2, Y3, Y3
@@ -8298,16 +10219,16 @@ loop555:
 	ADDQ    CX, R9
 	ADDQ    $0x00000001, R10
 	CMPQ    R10, BX
-	JLT     loop555
+	JLT     loop613
 
-done556:
+done614:
 	VPERMQ       $0xd8, Y1, Y1
 	VPXOR        Y2, Y2, Y2
 	VBROADCASTSS bits00000001<>+0(SB), Y3
 	CMPQ         R10, DX
-	JGE          done558
+	JGE          done616
 
-loop557:
+loop615:
 	VMOVUPS (R9)(SI*4), Y4
 	VCMPPS  $0x04, Y0, Y4, Y4
 	VPAND   Y3, Y4, Y4
@@ -8316,9 +10237,9 @@ loop557:
 	ADDQ    CX, R9
 	ADDQ    $0x00000001, R10
 	CMPQ    R10, DX
-	JLT     loop557
+	JLT     loop615
 
-done558:
+done616:
 	VPERMQ     $0xd8, Y2, Y2
 	VPUNPCKLDQ Y2, Y1, Y3
 	VMOVUPS    Y3, (AX)(SI*8)
@@ -8326,11 +10247,11 @@ done558:
 	VMOVUPS    Y3, 32(AX)(SI*8)
 	ADDQ       $0x00000008, SI
 	CMPQ       SI, R8
-	JLT        loop553
+	JLT        loop611
 
-done554:
+done612:
 	SUBQ         SI, DI
-	JEQ          done559
+	JEQ          done617
 	MOVQ         DI, R8
 	LEAQ         laneWindow<>+32(SB), DI
 	NEGQ         R8
@@ -8340,9 +10261,9 @@ done554:
 	VPXOR        Y2, Y2, Y2
 	VBROADCASTSS bits00000001<>+0(SB), Y3
 	CMPQ         R8, BX
-	JGE          done561
+	JGE          done619
 
-loop560:
+loop618:
 	VMASKMOVPS (DI)(SI*4), Y1, Y4
 	VCMPPS     $0x04, Y0, Y4, Y4
 	VPAND      Y3, Y4, Y4
@@ -8351,16 +10272,16 @@ loop560:
 	ADDQ       CX, DI
 	ADDQ       $0x00000001, R8
 	CMPQ       R8, BX
-	JLT        loop560
+	JLT        loop618
 
-done561:
+done619:
 	VPERMQ       $0xd8, Y2, Y2
 	VPXOR        Y3, Y3, Y3
 	VBROADCASTSS bits00000001<>+0(SB), Y4
 	CMPQ         R8, DX
-	JGE          done563
+	JGE          done621
 
-loop562:
+loop620:
 	VMASKMOVPS (DI)(SI*4), Y1, Y5
 	VCMPPS     $0x04, Y0, Y5, Y5
 	VPAND      Y4, Y5, Y5
@@ -8369,15 +10290,15 @@ loop562:
 	ADDQ       CX, DI
 	ADDQ       $0x00000001, R8
 	CMPQ       R8, DX
-	JLT        loop562
+	JLT        loop620
 
-done563:
+done621:
 	VPERMQ     $0xd8, Y3, Y3
 	VPUNPCKLDQ Y3, Y2, Y0
 	VMOVUPS    Y0, (AX)(SI*8)
 	VPUNPCKHDQ Y3, Y2, Y0
 	VMOVUPS    Y0, 32(AX)(SI*8)
 
-done559:
+done617:
 	VZEROUPPER
 	RET

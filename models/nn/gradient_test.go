@@ -34,6 +34,9 @@ func differentiate(t *Tape, addLosses func()) (loss float64, gradients [][]float
 	addLosses()
 	loss = t.backpropagate()
 	for _, p := range t.parameters {
+		if p.lateGradient != nil {
+			p.lateGradient(p.gradient, 0)
+		}
 		gradients = append(gradients, slices.Clone(p.gradient.Data))
 		clear(p.gradient.Data)
 	}
@@ -83,6 +86,11 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			}
 		},
 	}
+	checkGradients(t, cases)
+}
+
+// checkGradients gives each case a tape, on which it makes parameters and returns how to add its losses.
+func checkGradients(t *testing.T, cases map[string]func(*Tape) func()) {
 	for name, build := range cases {
 		t.Run(name, func(t *testing.T) {
 			tape := NewTape(2)

@@ -12,14 +12,14 @@ type Layer struct{ *Tensor }
 
 // NewLayer returns a layer whose weights and bias start uniform within 1/√inputs.
 func (t *Tape) NewLayer(inputs, outputs int) Layer {
-	l := Layer{t.newParameter(inputs+1, outputs)}
+	l := Layer{t.NewParameter(inputs+1, outputs)}
 	t.fillUniform(l.Value.Data, 1/math.Sqrt(float64(inputs)))
 	return l
 }
 
 // NewGlorotLayer returns a layer with Glorot-uniform weights and no bias yet.
 func (t *Tape) NewGlorotLayer(inputs, outputs int) Layer {
-	l := Layer{t.newParameter(inputs+1, outputs)}
+	l := Layer{t.NewParameter(inputs+1, outputs)}
 	t.fillUniform(l.weights().Data, math.Sqrt(6/float64(inputs+outputs)))
 	return l
 }

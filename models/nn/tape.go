@@ -30,6 +30,10 @@ type Tensor struct {
 	// halfZero and gradientHalfZero say that a ReLU has zeroed many entries,
 	// which products can skip. They affect only speed.
 	halfZero, gradientHalfZero bool
+	// lateGradient, if set, computes a large parameter's gradient from row top
+	// on, when Step is ready to use those rows. So it is never stored whole.
+	lateGradient func(rows dataset.Dense, top int)
+	keptPanels   kernel.Panels
 }
 
 // Constant wraps a matrix, which must have no gaps between its rows.
@@ -44,6 +48,8 @@ func Constant(m dataset.Dense) *Tensor {
 type Tape struct {
 	// Dropout is the share of each hidden layer's outputs that is set to zero.
 	Dropout float64
+	// Epsilon is Adam's, and Decay times each weight is added to its gradient.
+	Epsilon, Decay float64
 
 	arena      *arena
 	stream     random.Stream
@@ -52,13 +58,9 @@ type Tape struct {
 	steps      int
 	loss       float64
 	recorded   []operation
-	// panels and transposed are scratch space for the current operation.
+	// panels, transposed and chunks are scratch space for the current operation.
 	panels, transposed kernel.Panels
-}
-
-type parameter struct {
-	*Tensor
-	mean, square []float32
+	chunks             []negativeChunk
 }
 
 type operation struct {
@@ -69,12 +71,12 @@ type operation struct {
 
 // NewTape returns a tape whose initial weights, dropout and samples all come from seed.
 func NewTape(seed random.Stream) *Tape {
-	return &Tape{arena: &arena{}, stream: seed}
+	return &Tape{Epsilon: 1e-8, arena: &arena{}, stream: seed}
 }
 
 // Rival returns a tape for another set of parameters, trained in turn with t's.
 func (t *Tape) Rival() *Tape {
-	return &Tape{Dropout: t.Dropout, arena: t.arena, stream: t.draw()}
+	return &Tape{Dropout: t.Dropout, Epsilon: t.Epsilon, arena: t.arena, stream: t.draw()}
 }
 
 // Step takes one Adam step on the losses added since the last, and returns their sum.
@@ -84,16 +86,18 @@ func (t *Tape) Step(rate float64) (float64, error) {
 		return loss, ErrNotFinite
 	}
 	t.steps++
-	parallel.For(len(t.parameters), 1, func(i, _ int) {
-		p := t.parameters[i]
-		kernel.Adam(p.Value.Data, p.gradient.Data, p.mean, p.square, rate, t.steps)
-		clear(p.gradient.Data)
-	})
+	parallel.For(len(t.parameters), 1, func(i, _ int) { t.descend(t.parameters[i], rate) })
 	return loss, nil
 }
 
-// Discard forgets the operations since the last Step, which added no loss.
-func (t *Tape) Discard() { t.backpropagate() }
+// Discard forgets the operations since the last Step, and returns the sum of
+// their losses. Reconstruct must not be among them.
+func (t *Tape) Discard() float64 {
+	for _, op := range t.recorded {
+		t.arena.put(&op.output.gradient)
+	}
+	return t.backpropagate()
+}
 
 func (t *Tape) backpropagate() (loss float64) {
 	for _, op := range slices.Backward(t.recorded) {
@@ -111,12 +115,6 @@ func (t *Tape) backpropagate() (loss float64) {
 func (t *Tape) draw() random.Stream {
 	t.draws++
 	return t.stream.Sub(t.draws)
-}
-
-func (t *Tape) newParameter(rows, cols int) *Tensor {
-	p := &Tensor{Value: dataset.NewDense(rows, cols), gradient: dataset.NewDense(rows, cols), learner: t}
-	t.parameters = append(t.parameters, parameter{p, make([]float32, rows*cols), make([]float32, rows*cols)})
-	return p
 }
 
 // pack returns b as the right factor of the current operation's products.

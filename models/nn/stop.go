@@ -1,0 +1,35 @@
+package nn
+
+import (
+	"errors"
+	"slices"
+
+	"microtome/dataset"
+)
+
+// Plateau says when to stop training. Only Patience needs setting.
+type Plateau struct {
+	// Patience is how many losses in a row may fail to be the lowest.
+	Patience int
+
+	lowest       float64
+	seen, waited int
+}
+
+// Reached takes the next loss, and reports whether patience has run out.
+func (p *Plateau) Reached(loss float64) bool {
+	if p.seen++; p.seen == 1 || loss < p.lowest {
+		p.lowest, p.waited = loss, 0
+		return false
+	}
+	p.waited++
+	return p.waited >= p.Patience
+}
+
+// Finite returns an error if a model's output holds an infinity or a NaN.
+func Finite(output dataset.Dense) error {
+	if slices.ContainsFunc(output.Data, func(value float32) bool { return value-value != 0 }) {
+		return errors.New("a model's output is not finite")
+	}
+	return nil
+}
