@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/stat/combin"
+	"microtome/models/stats"
 )
 
 // Library holds gene sets, reduced to the genes that were measured.
@@ -80,7 +81,7 @@ func (l *Library) Enrich(selected []int) []Enrichment {
 		tests[s] = test
 	}
 	slices.SortStableFunc(tests, func(a, b Enrichment) int { return cmp.Compare(a.P, b.P) })
-	adjust(tests, func(e *Enrichment) (float64, *float64) { return e.P, &e.AdjustedP })
+	stats.Adjust(tests, func(e *Enrichment) (float64, *float64) { return e.P, &e.AdjustedP })
 	return slices.DeleteFunc(tests, func(e Enrichment) bool { return len(e.Overlap) == 0 })
 }
 

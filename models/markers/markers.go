@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"microtome/dataset"
+	"microtome/models/stats"
 	"microtome/parallel"
 )
 
@@ -68,7 +69,7 @@ func Rank(logged *dataset.Sparse, labels []int) ([][]Marker, error) {
 	})
 	parallel.For(len(ranked), 1, func(d, _ int) {
 		slices.SortFunc(ranked[d], func(a, b Marker) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Gene-b.Gene) })
-		adjust(ranked[d], func(m *Marker) (float64, *float64) { return m.P, &m.AdjustedP })
+		stats.Adjust(ranked[d], func(m *Marker) (float64, *float64) { return m.P, &m.AdjustedP })
 	})
 	return ranked, nil
 }

@@ -1,9 +1,9 @@
-package markers
+package stats
 
 import "gonum.org/v1/gonum/floats"
 
-// adjust applies Benjamini and Hochberg's correction (1995) to the tests.
-func adjust[T any](tests []T, fields func(*T) (p float64, adjusted *float64)) {
+// Adjust applies Benjamini and Hochberg's correction (1995) to the tests.
+func Adjust[T any](tests []T, fields func(*T) (p float64, adjusted *float64)) {
 	sorted, order := make([]float64, len(tests)), make([]int, len(tests))
 	for t := range tests {
 		sorted[t], _ = fields(&tests[t])
