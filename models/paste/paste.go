@@ -103,7 +103,7 @@ func Align(first, second Section, options Options) (*Pair, error) {
 	pair.Transform, pair.Residual = frames.between(placed), placed.residual(pair.Plan, a, b)
 	if trim {
 		pair.Overlap = quality.Shared
-		renumber(pair.Plan, rows, cols)
+		Renumber(pair.Plan, rows, cols)
 	}
 	return pair, nil
 }
@@ -141,7 +141,7 @@ func (pair *Pair) match(first, second Section, a, b []complex128, placed motion,
 	if len(p.a.points) < len(a) || len(p.b.points) < len(b) {
 		solved.plan, solved.linear = solved.refine(a, b, cost)
 	} else {
-		renumber(solved.plan, slices.Concat(p.a.groups...), slices.Concat(p.b.groups...))
+		Renumber(solved.plan, slices.Concat(p.a.groups...), slices.Concat(p.b.groups...))
 	}
 	pair.Plan, pair.Overlap, pair.Steps = solved.plan, p.overlap, solved.steps
 	pair.Objective = (1 - p.alpha) * (solved.linear + p.weight()*distortion(pair.Plan, a, b))

@@ -44,8 +44,8 @@ func withMass(plan []Match, mass float64) []Match {
 	return mix(mass/total, plan, 0, nil)
 }
 
-// renumber gives a plan's points the listed numbers.
-func renumber(plan []Match, first, second []int) {
+// Renumber gives a plan's points the listed numbers.
+func Renumber(plan []Match, first, second []int) {
 	for k, m := range plan {
 		plan[k] = Match{int32(first[m.First]), int32(second[m.Second]), m.Mass}
 	}

@@ -1,12 +1,17 @@
 package paste
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"microtome/dataset"
+)
 
 // Quality says how well two sections fit. None of it depends on labels.
 type Quality struct {
 	// Agreement is the correlation of local patterns of expression, once the sections are placed.
 	Agreement float64
-	// Margin is the share by which the next best orientation scores lower.
+	// Margin is the share of the next best orientation's disagreement that this one removes.
 	Margin float64
 	// Shared is the lesser of the sections' shares that lie on the other.
 	Shared float64
@@ -42,4 +47,19 @@ func Accuracy(plan []Match, first, second []string) float64 {
 		}
 	}
 	return same / labelled
+}
+
+// ByPosition returns the cheapest plan between centred positions, which ignores
+// expression: the baseline for a plan's accuracy. It is nil for a pair whose
+// distances would take more than the given megabytes.
+func ByPosition(first, second []dataset.Point, megabytes int) ([]Match, error) {
+	frames, err := newFrames(first, second)
+	if err != nil || 4*len(first)*len(second) > megabytes*1e6 {
+		return nil, err
+	}
+	a, b := frames.of[0].points, frames.of[1].points
+	p := problem{a: pool(a, len(a), int64(len(b))), b: pool(b, len(b), int64(len(a))), overlap: 1}
+	plan := p.byPosition()
+	Renumber(plan, slices.Concat(p.a.groups...), slices.Concat(p.b.groups...))
+	return plan, nil
 }

@@ -30,12 +30,12 @@ func (f *field) place(asMounted bool) (motion, Quality) {
 	poses := make([]pose, len(starts))
 	parallel.For(len(starts), 1, func(k, _ int) { poses[k] = f.climb(starts[k], 2, 0.5) })
 	poses = distinct(poses)
-	quality := Quality{Margin: 1}
-	if len(poses) > 1 {
-		quality.Margin = 1 - poses[1].score/max(poses[0].score, 1e-9)
-	}
 	best := f.climb(poses[0].motion, 0.25, 0.01).motion
-	quality.Agreement = f.agreement(best)
+	quality := Quality{Agreement: f.agreement(best), Margin: 1}
+	if len(poses) > 1 {
+		rival := quality.Agreement * poses[1].score / max(poses[0].score, 1e-9)
+		quality.Margin = (quality.Agreement - rival) / max(1-rival, 1e-9)
+	}
 	return best, quality
 }
 

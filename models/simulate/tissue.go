@@ -71,21 +71,42 @@ type tissue struct {
 	fold dataset.Point
 	// size is the reach of the tissue's edge; top and bottom are the bands at depths 0 and 1.
 	size, top, bottom float64
+	// A serial section lies on the array at an angle, and perhaps face down.
+	sin, cos float64
+	faceDown bool
 }
 
 func newTissue(rng *rand.Rand) *tissue {
 	sin, cos := math.Sincos(2 * math.Pi * rng.Float64())
 	distance := 0.8 + 0.7*rng.Float64()
-	return &tissue{outline: newField(2.2, rng), ripple: newField(2.5, rng), fold: dataset.Point{X: distance * cos, Y: distance * sin}}
+	return &tissue{outline: newField(2.2, rng), ripple: newField(2.5, rng), fold: dataset.Point{X: distance * cos, Y: distance * sin}, cos: 1}
+}
+
+// slice makes t the given section of its block: its layers have moved a little,
+// it lies at any angle, and every third is face down.
+func (t *tissue) slice(index int, rng *rand.Rand) {
+	t.fold.X += 0.03 * math.Sin(float64(index)/2)
+	t.sin, t.cos = math.Sincos(2 * math.Pi * rng.Float64())
+	t.faceDown = index%3 == 2
+}
+
+// inBlock takes a place on the array to the tissue's own frame.
+func (t *tissue) inBlock(p dataset.Point) dataset.Point {
+	if t.faceDown {
+		p.Y = -p.Y
+	}
+	return dataset.Point{X: t.cos*p.X - t.sin*p.Y, Y: t.sin*p.X + t.cos*p.Y}
 }
 
 // reach is the distance from the centre, in a measure whose contours are the tissue's possible outlines.
 func (t *tissue) reach(p dataset.Point) float64 {
+	p = t.inBlock(p)
 	rounded := math.Cbrt(math.Abs(p.X*p.X*p.X) + math.Abs(p.Y*p.Y*p.Y))
 	return rounded * (1 + 0.09*t.outline.at(p))
 }
 
 func (t *tissue) band(p dataset.Point) float64 {
+	p = t.inBlock(p)
 	return math.Hypot(p.X-t.fold.X, p.Y-t.fold.Y) + 0.05*t.ripple.at(p)
 }
 

@@ -19,6 +19,8 @@ type Options struct {
 	// Genes is 1,000 if zero.
 	Genes int
 	Seed  random.Stream
+	// Serial cuts all samples from one block, in order.
+	Serial bool
 }
 
 // LabelColumn names the column that holds each spot's true domain.
@@ -46,6 +48,10 @@ func Visium(options Options, index int) (*dataset.Sample, error) {
 	}
 	own := options.Seed.Sub(1).Sub(index)
 	shape := newTissue(own.Sub(0).Rand())
+	if options.Serial {
+		shape = newTissue(options.Seed.Sub(2).Rand())
+		shape.slice(index, own.Sub(0).Rand())
+	}
 	side := pitch * math.Sqrt(float64(spots)*math.Sqrt(3)/2/coverage)
 	covered := shape.cover(hexagonalArray(side), spots)
 

@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -113,17 +112,18 @@ func (s *Solver) cheapestArcs(cost dataset.Dense, potential []float64, limit flo
 
 // cheapest appends to offers at most quota columns, those of least price below limit.
 func cheapest(offers []offer, costs []float32, potential []float64, limit float64, quota int) []offer {
-	trim := func() {
-		slices.SortFunc(offers, func(a, b offer) int { return cmp.Compare(a.price, b.price) })
-		offers, limit = offers[:quota], offers[quota-1].price
-	}
 	for j := firstBelow(costs, potential, 0, limit); j < len(costs); j = firstBelow(costs, potential, j+1, limit) {
-		if offers = append(offers, offer{int32(j), float64(costs[j]) + potential[j]}); len(offers) == 3*quota {
-			trim()
+		o := offer{int32(j), float64(costs[j]) + potential[j]}
+		if len(offers) < quota {
+			offers = append(offers, o)
 		}
-	}
-	if len(offers) > quota {
-		trim()
+		k := len(offers) - 1
+		for ; k > 0 && offers[k-1].price > o.price; k-- {
+			offers[k] = offers[k-1]
+		}
+		if offers[k] = o; len(offers) == quota {
+			limit = offers[quota-1].price
+		}
 	}
 	return offers
 }

@@ -1,0 +1,71 @@
+// Package joint lets one model read several samples: it pools their genes,
+// removes the differences between samples from their features, joins their
+// graphs, and compares the domains that result.
+package joint
+
+import (
+	"slices"
+
+	"microtome/dataset"
+)
+
+// SharedGenes returns the genes that every list has, in the first one's order.
+// A gene that a sample lacks is unknown there, not zero.
+func SharedGenes(lists ...[]string) []string {
+	seen := map[string]int{}
+	for _, genes := range lists {
+		for _, gene := range genes {
+			seen[gene]++
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(lists[0]), func(gene string) bool { return seen[gene] < len(lists) })
+}
+
+// OnGenes returns a sample's matrix with the given genes, all of which it has, as its columns.
+func OnGenes(sample *dataset.Sample, genes []string) *dataset.Sparse {
+	if slices.Equal(sample.Genes, genes) {
+		return sample.Matrix
+	}
+	place := make(map[string]int32, len(genes))
+	for k, gene := range genes {
+		place[gene] = int32(k)
+	}
+	var kept []int
+	var places []int32
+	for column, gene := range sample.Genes {
+		if k, shared := place[gene]; shared {
+			kept, places = append(kept, column), append(places, k)
+		}
+	}
+	matrix := sample.Matrix.SelectCols(kept)
+	if slices.IsSorted(places) {
+		return matrix
+	}
+	for k, column := range matrix.Index {
+		matrix.Index[k] = places[column]
+	}
+	return matrix.Transpose().Transpose()
+}
+
+// Pool returns the samples' spots as one sample, on the genes that they share.
+// It has no barcodes, positions or columns.
+func Pool(samples []*dataset.Sample) *dataset.Sample {
+	lists, matrices := make([][]string, len(samples)), make([]*dataset.Sparse, len(samples))
+	for k, sample := range samples {
+		lists[k] = sample.Genes
+	}
+	pooled := &dataset.Sample{Platform: samples[0].Platform, Kind: samples[0].Kind, Genes: SharedGenes(lists...)}
+	for k, sample := range samples {
+		matrices[k] = OnGenes(sample, pooled.Genes)
+	}
+	pooled.Matrix = dataset.Above(len(pooled.Genes), matrices)
+	return pooled
+}
+
+// Sections gives each row the number of its section, where the sections' rows follow one another.
+func Sections(sizes []int) (sections []int) {
+	for section, size := range sizes {
+		sections = append(sections, slices.Repeat([]int{section}, size)...)
+	}
+	return sections
+}
