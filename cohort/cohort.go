@@ -35,7 +35,7 @@ func Request(rows []sheet.Row, base settings.Settings) (*plan.Request, error) {
 		locate(sample, row)
 		request.Samples = append(request.Samples, sample)
 	}
-	return request, errors.Join(problems...)
+	return request, errors.Join(append(problems, giveNames(request.Samples, rows))...)
 }
 
 func applyRow(s *settings.Settings, row sheet.Row) error {
@@ -46,8 +46,7 @@ func applyRow(s *settings.Settings, row sheet.Row) error {
 	}
 	var problems []error
 	for _, name := range slices.Sorted(maps.Keys(cells)) {
-		if problem := s.Set(name, cells[name]); problem != nil {
-			problem.File, problem.Line = row.Sheet, row.Line
+		if problem := s.SetIn(row.Sheet, row.Line, name, cells[name]); problem != nil {
 			problems = append(problems, problem)
 		}
 	}
@@ -61,21 +60,29 @@ func locate(sample *plan.Sample, row sheet.Row) {
 	}
 	source, err := formats.Locate(row, options)
 	sample.Source, sample.Problems = tasks.ReadArgs{Platform: source.Platform, Options: options}, tasks.ProblemsOf(err)
-	for _, role := range slices.Sorted(maps.Keys(source.Files)) {
-		sample.Source.Files = append(sample.Source.Files, tasks.Input{Role: role, Path: source.Files[role]})
-	}
+	sample.Source.Files, sample.Files = inputs(source.Files), inputs(sample.Settings.Files())
 	sample.Subset = row.Subset != sheet.Reference{}
-	sample.LabelColumn = row.Labels.Text
-	if row.Labels.File != "" {
-		sample.LabelFile = tasks.Input{Role: "labels", Path: row.Labels.File}
+	sample.Labels, sample.Regions = reference("labels", row.Labels), reference("regions", row.Regions)
+	sample.Annotation, sample.Mask = reference("annotation", row.Annotation), reference("mask", row.Mask)
+}
+
+func inputs(paths map[string]string) (files []tasks.Input) {
+	for _, role := range slices.Sorted(maps.Keys(paths)) {
+		files = append(files, tasks.Input{Role: role, Path: paths[role]})
 	}
+	return files
+}
+
+func reference(role string, cell sheet.Reference) tasks.Reference {
+	if cell.File == "" {
+		return tasks.Reference{Column: cell.Text}
+	}
+	return tasks.Reference{File: tasks.Input{Role: role, Path: cell.File}}
 }
 
 // unused warns of the sheet's columns that should change results, and do not.
 func unused(row sheet.Row) []string {
-	var none sheet.Reference
 	given := map[string]bool{
-		"regions": row.Regions != none, "annotation": row.Annotation != none, "mask": row.Mask != none,
 		"image_features": row.ImageFeatures != "", "stack": row.Stack != "", "joint": row.Joint != "",
 	}
 	maps.DeleteFunc(given, func(_ string, given bool) bool { return !given })

@@ -2,67 +2,51 @@ package plan
 
 import (
 	"microtome/dataset"
-	"microtome/models/random"
-	"microtome/models/stforte"
 	"microtome/settings"
 	"microtome/tasks"
 )
 
 // methods take a section to an encoding of every spot. Their names are the
-// values of the setting "method".
-var methods = map[string]func(*walk, section) (tasks.Embedding, bool){
+// values of the setting "method". One may also export files and measure metrics.
+var methods = map[string]func(*walk, section) (encoded, bool){
 	"stforte": encodeSTForte,
 	"pca":     encodePCA,
 }
 
-// encodeSTForte follows Pang et al., Briefings in Bioinformatics, bbaf174.
-func encodeSTForte(w *walk, s section) (tasks.Embedding, bool) {
-	reduction := tasks.FeaturesArgs{Measured: s.read.Measured, Observed: s.qc.Observed, Components: 300}
-	if s.read.Kind == dataset.Features {
-		reduction.Components = 0
-	}
+// encoded is what a method hands over. Domains, markers, views and exports follow from it.
+type encoded struct {
+	// basis is what is clustered and laid out.
+	basis tasks.Encoding
+	// consensus says that basis is a profile, whose domains are best found by tasks.Consensus.
+	consensus bool
+	// embeddings and entries go into the h5ad.
+	embeddings []tasks.Embedding
+	entries    []tasks.Artifact[tasks.Entries]
+	// guide is nil unless the method is to impute.
+	guide *tasks.Guide
+}
+
+// spatialGraph links a section's own spots.
+func spatialGraph(w *walk, s section) (tasks.GraphResult, bool) {
 	neighbours := 10
 	if s.read.Platform == dataset.StereoSeq {
 		neighbours = 18
 	}
-	// The graph is so quick that, beside anything else, it would be queued last.
-	graph, ok := need(w, tasks.Graph, tasks.GraphArgs{Positions: s.read.Positions, Neighbours: neighbours})
-	if !ok {
-		return tasks.Embedding{}, false
-	}
-	features, ok := need(w, tasks.Features, reduction)
-	if !ok {
-		return tasks.Embedding{}, false
-	}
-	trained, ok := need(w, tasks.Train, tasks.TrainArgs{
-		Features: features.Features, Observed: s.qc.Observed, Graph: graph.Graph,
-		Config: stforteConfig(s.Settings, graph.Lattice),
-	})
-	return tasks.Embedding{Name: "X_stforte", Encoding: tasks.Encoding{trained.Attr, trained.Topo}}, ok
+	return need(w, tasks.Graph, tasks.GraphArgs{Positions: s.read.Positions, Neighbours: settings.Or(s.Settings.Graph.Neighbours, neighbours)})
 }
 
-func stforteConfig(given settings.Settings, lattice bool) stforte.Config {
-	config := stforte.Paper()
-	if !lattice {
-		config.Epochs = 500 // the paper's number for single cells
-	}
-	config.Epochs = settings.Or(given.STForte.Epochs, config.Epochs)
-	config.Cross = settings.Or(given.STForte.Cross, config.Cross)
-	config.Seed = random.Stream(given.Seed)
-	return config
-}
-
-func encodePCA(w *walk, s section) (tasks.Embedding, bool) {
+func encodePCA(w *walk, s section) (encoded, bool) {
 	features, ok := need(w, tasks.Features, tasks.FeaturesArgs{
 		Measured: s.read.Measured, Observed: s.qc.Observed,
-		Log: true, Components: 20, UnitRows: s.read.Kind == dataset.Features,
+		Reduction: tasks.LogPCA, Components: 20, UnitRows: s.read.Kind == dataset.Features,
 	})
 	if !ok {
-		return tasks.Embedding{}, false
+		return encoded{}, false
 	}
 	smoothed, ok := need(w, tasks.Smooth, tasks.SmoothArgs{
 		Features: features.Features, Observed: s.qc.Observed, Positions: s.read.Positions, Neighbours: 18,
 	})
+	basis := tasks.Encoding{smoothed.Encoding}
 	// Not X_pca, which scanpy would take for plain components and use unasked.
-	return tasks.Embedding{Name: "X_pca_smoothed", Encoding: tasks.Encoding{smoothed.Encoding}}, ok
+	return encoded{basis: basis, embeddings: []tasks.Embedding{{Name: "X_pca_smoothed", Encoding: basis}}}, ok
 }

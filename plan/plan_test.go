@@ -23,7 +23,7 @@ func drawRequest(t *rapid.T) *Request {
 	for i := range rapid.IntRange(1, 3).Draw(t, "samples") {
 		sample := &Sample{Name: fmt.Sprint("s", i), Settings: settings.Defaults()}
 		sample.Source.Files = []tasks.Input{{Path: rapid.SampledFrom([]string{"a", "b"}).Draw(t, "file")}}
-		sample.LabelColumn = rapid.SampledFrom([]string{"", "layer"}).Draw(t, "labels")
+		sample.Labels.Column = rapid.SampledFrom([]string{"", "layer"}).Draw(t, "labels")
 		sample.Settings.Methods = rapid.SampledFrom([][]string{{"stforte"}, {"pca"}, {"pca", "stforte"}}).Draw(t, "methods")
 		sample.Settings.Domains = rapid.IntRange(2, 3).Draw(t, "domains")
 		request.Samples = append(request.Samples, sample)
@@ -136,7 +136,7 @@ func TestChangesRepeatOnlyWhatTheyMust(t *testing.T) {
 	}{
 		"domains": {func(s *Sample) { s.Settings.Domains += 5 }, downstream},
 		"seed":    {func(s *Sample) { s.Settings.Seed++ }, append([]string{"train"}, downstream...)},
-		"labels":  {func(s *Sample) { s.LabelColumn = "other" }, []string{"labels", "score", "h5ad"}},
+		"labels":  {func(s *Sample) { s.Labels.Column = "other" }, []string{"labels", "score", "h5ad"}},
 		"name":    {func(s *Sample) { s.Name += "x" }, []string{"h5ad"}},
 	} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {

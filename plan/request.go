@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"microtome/dataset"
+	"microtome/formats/annotation"
 	"microtome/objectstore"
 	"microtome/settings"
 	"microtome/tasks"
@@ -30,11 +31,14 @@ type Sample struct {
 	Source tasks.ReadArgs
 	// Subset says that the sample is only part of what its files hold.
 	Subset bool
-	// Labels come from LabelFile or LabelColumn, if either is given.
-	LabelFile   tasks.Input
-	LabelColumn string
+	// These are the sheet's columns of the same names.
+	Labels, Regions, Annotation, Mask tasks.Reference
 	// Settings include the row's own.
 	Settings settings.Settings
+	// Files are the other inputs. The role of one that a setting names is that setting.
+	Files []tasks.Input
+	// DomainNames are the rows of cluster.names for the sample and its groups.
+	DomainNames []annotation.DomainName
 	// Problems were met in finding the files. With any, nothing is run.
 	Problems []dataset.Problem
 	Warnings []string
@@ -46,10 +50,25 @@ func (s *Sample) Inputs() []*tasks.Input {
 	for i := range s.Source.Files {
 		inputs = append(inputs, &s.Source.Files[i])
 	}
-	if s.LabelFile.Path != "" {
-		inputs = append(inputs, &s.LabelFile)
+	for _, reference := range []*tasks.Reference{&s.Labels, &s.Regions, &s.Annotation, &s.Mask} {
+		if reference.File.Path != "" {
+			inputs = append(inputs, &reference.File)
+		}
+	}
+	for i := range s.Files {
+		inputs = append(inputs, &s.Files[i])
 	}
 	return inputs
+}
+
+// File returns the one of Files that has a role; it is absent if there is none.
+func (s *Sample) File(role string) tasks.Input {
+	for _, file := range s.Files {
+		if file.Role == role {
+			return file
+		}
+	}
+	return tasks.Input{}
 }
 
 // Outcome is what a rule found. One with problems may still have some results.

@@ -1,102 +1,106 @@
 package plan
 
 import (
-	"cmp"
-	"fmt"
-	"path"
+	"slices"
 
 	"microtome/dataset"
-	"microtome/formats/annotation"
-	"microtome/models/qc"
-	"microtome/models/random"
 	"microtome/tasks"
 )
 
-// section is a sample that has been read and has passed its checks. Methods get
-// this, and so cannot reach the labels, which check returns apart.
-type section struct {
-	*Sample
-	read tasks.ReadResult
-	qc   tasks.QCResult
-}
-
-// check finds every problem that can be found without heavy work.
-func check(w *walk, sample *Sample) (s section, labels tasks.Artifact[tasks.Truth], ok bool) {
-	s.Sample = sample
-	w.Sample, w.Platform = sample.Name, sample.Source.Platform
-	w.Warnings = append(w.Warnings, sample.Warnings...)
-	if !w.accept(sample.Problems) {
-		return s, labels, false
-	}
-	s.read, ok = need(w, tasks.Read, sample.Source)
-	w.Census, w.Platform = s.read.Census, cmp.Or(s.read.Platform, w.Platform)
-	if !ok {
-		return s, labels, false
-	}
-	w.Notes = append(w.Notes, s.read.Notes...)
-	labels, labelled := readLabels(w, s)
-	s.qc, ok = need(w, tasks.QC, tasks.QCArgs{Measured: s.read.Measured, Settings: qc.Settings(sample.Settings.QC)})
-	w.Passed, w.Warnings = s.qc.Passed, append(w.Warnings, s.qc.Warnings...)
-	if domains := sample.Settings.Domains; ok && !w.pretend && domains > s.qc.Passed/2 {
-		ok = w.accept([]dataset.Problem{{
-			Cause:  fmt.Sprintf("%d domains are too many for the %d spots that pass QC", domains, s.qc.Passed),
-			Remedy: "ask for fewer domains",
-		}})
-	}
-	return s, labels, ok && labelled
-}
-
-func readLabels(w *walk, s section) (labels tasks.Artifact[tasks.Truth], ok bool) {
-	if s.LabelFile.Path == "" && s.LabelColumn == "" {
-		return labels, true
-	}
-	result, ok := need(w, tasks.Labels, tasks.LabelsArgs{
-		Described: s.read.Described, File: s.LabelFile, Column: s.LabelColumn,
-		Options: annotation.Options{Role: "labels", Frame: s.Settings.Input.Frame, Subset: s.Subset},
-	})
-	w.Notes = append(w.Notes, result.Notes...)
-	return result.Labels, ok
-}
-
-// analyse takes one sample through each of its methods to its files. A method
-// that fails is left out of them.
+// analyse takes one sample through each of its methods to its files.
 func analyse(w *walk, sample *Sample) {
 	s, labels, ok := check(w, sample)
 	if !ok {
 		return
 	}
-	everything := tasks.H5ADArgs{
-		TableArgs: tasks.TableArgs{Described: s.read.Described, QC: s.qc.Report},
-		Sample:    s.Name, Measured: s.read.Measured, Labels: labels,
-	}
-	for _, method := range s.Settings.Methods {
-		embedding, ok := methods[method](w, s)
-		if !ok {
-			continue
-		}
-		if partition, ok := findDomains(w, s, method, embedding.Encoding); ok {
-			everything.Partitions = append(everything.Partitions, partition)
-			everything.Embeddings = append(everything.Embeddings, embedding)
-		}
-	}
-	complete := !w.waiting()
-	for _, partition := range everything.Partitions {
+	f := runMethods(w, s)
+	complete := !w.waiting() && len(f.partitions) > 0
+	for _, partition := range f.partitions {
 		score(w, s, partition, labels)
 	}
-	if complete && len(everything.Partitions) > 0 {
-		folder := path.Join("samples", s.Name)
-		export(w, path.Join(folder, "domains.csv"), tasks.Table, everything.TableArgs)
-		export(w, path.Join(folder, s.Name+".h5ad"), tasks.H5AD, everything)
+	if complete {
+		export(w, s.path("domains.csv"), tasks.Table, f.table(s))
+		f.export(w, s, labels)
 	}
 }
 
-func findDomains(w *walk, s section, method string, encoding tasks.Encoding) (tasks.Partition, bool) {
-	found, ok := need(w, tasks.Cluster, tasks.ClusterArgs{Encoding: encoding, Domains: s.Settings.Domains, Seed: random.Stream(s.Settings.Seed)})
-	for _, note := range found.Notes {
-		w.Notes = append(w.Notes, method+": "+note)
+// findings gather what the methods made of a section, for its files.
+type findings struct {
+	partitions []tasks.Partition
+	embeddings []tasks.Embedding
+	entries    []tasks.Artifact[tasks.Entries]
+	markers    []tasks.Ranked
+	surveys    []tasks.Surveyed
+	imputed    *tasks.ImputedArgs
+}
+
+// runMethods goes as far as it can with each method. One that fails is left out.
+func runMethods(w *walk, s section) (f findings) {
+	for _, method := range s.Settings.Methods {
+		if e, ok := methods[method](w, s); ok {
+			f.add(w, s, method, e)
+		}
 	}
-	w.measure(method, found.Metrics)
-	return tasks.Partition{Method: method, Domains: found.Domains}, ok
+	return f
+}
+
+// add takes an encoding to its domains, and those to everything that follows from them.
+func (f *findings) add(w *walk, s section, method string, e encoded) {
+	views := startViews(w, s, method, e.basis)
+	imputation := startImputation(w, s, e)
+	partition, ok := f.findDomains(w, s, method, e)
+	if !ok {
+		return
+	}
+	separation, _ := need(w, tasks.Separation, tasks.SeparationArgs{Encoding: e.basis, Domains: partition.Domains, Seed: s.seed()})
+	w.measure(method, separation.Metrics)
+	f.rankMarkers(w, s, partition)
+	if imputation != nil {
+		if partition, ok = carryDomains(w, imputation, partition); !ok {
+			return
+		}
+		f.imputed = imputation
+	}
+	f.partitions = append(f.partitions, partition)
+	f.embeddings = slices.Concat(f.embeddings, e.embeddings, views.layouts)
+	f.entries = slices.Concat(f.entries, e.entries, views.connect(w, partition))
+}
+
+func (f *findings) rankMarkers(w *walk, s section, partition tasks.Partition) {
+	if s.read.Kind == dataset.Features || s.Settings.Markers.Top == 0 {
+		return
+	}
+	found, ok := need(w, tasks.Markers, tasks.MarkersArgs{
+		Measured: s.read.Measured, Observed: s.qc.Observed, Domains: partition.Domains, Top: s.Settings.Markers.Top,
+	})
+	if ok {
+		f.markers = append(f.markers, tasks.Ranked{Partition: partition, Ranking: found.Ranking})
+	}
+}
+
+func (f *findings) table(s section) tasks.TableArgs {
+	return tasks.TableArgs{Described: s.read.Described, QC: s.qc.Report, Partitions: f.partitions}
+}
+
+// export writes every file but domains.csv. Call it once the walk waits for nothing.
+func (f *findings) export(w *walk, s section, labels tasks.Artifact[tasks.Truth]) {
+	export(w, s.path(s.Name+".h5ad"), tasks.H5AD, tasks.H5ADArgs{
+		TableArgs: f.table(s), Sample: s.Name, Measured: s.asRead,
+		Labels: labels, Regions: s.regions, Annotation: s.annotation,
+		Embeddings: f.embeddings, Entries: f.entries,
+	})
+	if len(f.markers) > 0 {
+		export(w, s.path("markers.csv"), tasks.MarkerTable, f.markers)
+		if s.geneSets.SHA256 != "" {
+			export(w, s.path("enrichment.csv"), tasks.Enrich, tasks.EnrichArgs{Ranked: f.markers, Sets: s.geneSets, Top: s.Settings.Markers.Top})
+		}
+	}
+	if len(f.surveys) > 0 {
+		export(w, s.path("domain_counts.csv"), tasks.SurveyTable, f.surveys)
+	}
+	if f.imputed != nil {
+		export(w, s.path(s.Name+".imputed.h5ad"), tasks.Imputed, *f.imputed)
+	}
 }
 
 func score(w *walk, s section, partition tasks.Partition, labels tasks.Artifact[tasks.Truth]) {

@@ -67,7 +67,7 @@ func (r *configReader) set(name string, line int, node *yaml.Node) *dataset.Prob
 		node = node.Alias
 	}
 	if node.Kind != yaml.SequenceNode {
-		return r.settings.Set(name, node.Value)
+		return r.settings.set(r.file, name, node.Value)
 	}
 	setting, problem := r.settings.find(name)
 	if problem != nil {

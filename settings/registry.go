@@ -33,13 +33,27 @@ func Names() []string {
 	return names
 }
 
-// Set changes one setting, or says why not. The caller adds the file and line.
-func (s *Settings) Set(name, text string) *dataset.Problem {
+// Set changes one setting, as on the command line, or says why not.
+func (s *Settings) Set(name, text string) *dataset.Problem { return s.SetIn("", 0, name, text) }
+
+// SetIn is Set for a line of a file, to whose folder paths are relative.
+func (s *Settings) SetIn(source string, line int, name, text string) *dataset.Problem {
+	problem := s.set(source, name, text)
+	if problem != nil {
+		problem.File, problem.Line = source, line
+	}
+	return problem
+}
+
+func (s *Settings) set(source, name, text string) *dataset.Problem {
 	setting, problem := s.find(name)
 	if problem != nil {
 		return problem
 	}
 	text = strings.TrimSpace(text)
+	if value, ok := setting.value.(file); ok {
+		text = value.resolve(source, text)
+	}
 	if setting.value.parse(text) {
 		return nil
 	}

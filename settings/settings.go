@@ -23,10 +23,29 @@ type Settings struct {
 	QC struct {
 		MinCounts, MinGenes, MaxMito, MaxControl float64
 	}
+	Graph struct {
+		Neighbours int
+	}
 	STForte struct {
-		Recipe string
-		Epochs int
-		Cross  float64
+		Recipe, Features, Encoding string
+		Components, Epochs         int
+		Cross                      float64
+		Padding, Pathfinder        bool
+	}
+	Cluster struct {
+		Method     string
+		Resolution float64
+		Names      string
+	}
+	Views   []string
+	Markers struct {
+		Top      int
+		GeneSets string
+	}
+	Impute struct {
+		Genes         []string
+		VariableGenes int
+		Places        string
 	}
 }
 
@@ -60,12 +79,46 @@ func (s *Settings) registry() []setting {
 		{"qc.max_control", "auto", number[float64]{&s.QC.MaxControl, 0, 1, orAuto},
 			"A spot with a larger share of counts on control probes fails QC."},
 
+		{"graph.neighbours", "auto", number[int]{&s.Graph.Neighbours, 1, 100, orAuto},
+			"How many nearest cells each cell is linked to; auto is 10, or 18 for Stereo-seq. Spots on a lattice are linked to the ring around them."},
+
 		{"stforte.recipe", "default", choice{&s.STForte.Recipe, []string{"default", "paper"}},
 			"paper is the model as published."},
+		{"stforte.features", "auto", choice{&s.STForte.Features, []string{"auto", "pca", "log_pca", "ca", "counts"}},
+			"The model's input: principal components without or with logarithms, correspondence analysis, or the counts of a small panel; auto takes the recipe's. A matrix of features is always used as it is."},
+		{"stforte.components", "auto", number[int]{&s.STForte.Components, 2, 2000, orAuto},
+			"How many components pca, log_pca and ca keep; auto takes the recipe's."},
 		{"stforte.epochs", "auto", number[int]{&s.STForte.Epochs, 1, 100_000, orAuto},
 			"Training epochs; auto takes the recipe's. Time grows in proportion."},
 		{"stforte.cross", "auto", number[float64]{&s.STForte.Cross, 0, 1000, orAuto},
 			"Weight of cross-reconstruction: 10 suits layered anatomy, 1 keeps the heterogeneity of tumours; auto takes the recipe's."},
+		{"stforte.pathfinder", "false", toggle{&s.STForte.Pathfinder},
+			"Learns the weights of the graph's edges from their lengths, instead of weighing all alike."},
+		{"stforte.padding", "false", toggle{&s.STForte.Padding},
+			"Adds a node between each pair of adjacent spots of a lattice, and imputes there."},
+		{"stforte.encoding", "auto", choice{&s.STForte.Encoding, []string{"auto", "comb", "attr", "topo"}},
+			"Which encoding gives the domains and views; auto is the default recipe's profile, or the paper's comb. A change retrains nothing."},
+
+		{"cluster.method", "auto", choice{&s.Cluster.Method, []string{"auto", "mixture", "leiden", "louvain"}},
+			"How an encoding is divided; auto is leiden if a resolution is given, else a consensus for a profile, else the mixture."},
+		{"cluster.resolution", "auto", number[float64]{&s.Cluster.Resolution, 0, 100, orAuto},
+			"The resolution of leiden and louvain, which overrides domains; auto meets domains, or without that takes the best silhouette."},
+		{"cluster.names", "", file{&s.Cluster.Names},
+			"A table with the columns sample, domain and name, and optionally method. Domains with one name are merged. A change retrains nothing."},
+
+		{"views", "umap, rgb, paga", choices{&s.Views, []string{"umap", "rgb", "paga", "none"}},
+			"What to add to the h5ad for each method: UMAP, colours from a 3-D UMAP, and PAGA between the domains."},
+		{"markers.top", "100", number[int]{&s.Markers.Top, 0, 100_000, required},
+			"The most markers, and the most gene sets, to list for each domain; 0 skips both."},
+		{"markers.gene_sets", "", file{&s.Markers.GeneSets},
+			"A GMT file of gene sets to test for over-representation among each domain's markers."},
+
+		{"impute.genes", "", list{&s.Impute.Genes},
+			"Genes to impute at unobserved places."},
+		{"impute.variable_genes", "auto", number[int]{&s.Impute.VariableGenes, 0, 5000, orAuto},
+			"How many of the most variable genes to impute as well; auto is 50 when something else asks for imputation and impute.genes is empty."},
+		{"impute.places", "", file{&s.Impute.Places},
+			"A table of further places at which to impute, with the columns x and y, and optionally id and sample."},
 	}
 }
 

@@ -74,6 +74,19 @@ func (n number[T]) suggest(text string) string {
 	return "give " + n.accepts()
 }
 
+type toggle struct{ field *bool }
+
+func (t toggle) parse(text string) bool {
+	at := slices.Index([]string{"false", "true", "no", "yes", "off", "on", "0", "1", "f", "t", "n", "y"}, strings.ToLower(text))
+	if at >= 0 {
+		*t.field = at%2 == 1
+	}
+	return at >= 0
+}
+
+func (t toggle) get() any      { return *t.field }
+func (toggle) accepts() string { return "true or false" }
+
 type text struct{ field *string }
 
 func (t text) parse(text string) bool { *t.field = text; return true }

@@ -2,79 +2,115 @@ package tasks
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"microtome/dataset"
 	"microtome/models/cluster"
+	"microtome/models/community"
+	"microtome/models/neighbors"
 	"microtome/models/random"
-	"microtome/models/stats"
-	"microtome/settings"
 )
 
-// The numbers of domains that are tried when the user gives none.
-const fewestDomains, mostDomains = 3, 12
+// Algorithm is a way to find domains, as cluster.method spells it.
+type Algorithm string
 
-// Encoding is a method's view of every spot: its parts, side by side.
-type Encoding []Artifact[dataset.Dense]
+// The algorithms.
+const (
+	Consensus Algorithm = "consensus"
+	Mixture   Algorithm = "mixture"
+	Leiden    Algorithm = "leiden"
+	Louvain   Algorithm = "louvain"
+)
 
-func (e Encoding) joined() dataset.Dense {
-	parts := make([]dataset.Dense, len(e))
-	for i, part := range e {
-		parts[i] = part.Get()
+// Modular reports whether the algorithm divides a neighbour graph, at some resolution.
+func (a Algorithm) Modular() bool { return a == Leiden || a == Louvain }
+
+func (a Algorithm) community() community.Method {
+	if a == Louvain {
+		return community.Louvain
 	}
-	return dataset.Beside(parts...)
+	return community.Leiden
 }
 
-// ClusterArgs are an encoding and how many domains to find in it.
-type ClusterArgs struct {
+// Clustering is what to divide into domains, and how.
+type Clustering struct {
 	Encoding Encoding
-	// Domains may be settings.Auto.
-	Domains int
-	Seed    random.Stream
+	// Among, if given, lists the only spots to divide. The others get the domain -1.
+	Among Artifact[[]int]
+	// Graph is the spots' spatial graph, for Consensus and for a Survey.
+	Graph     Artifact[*dataset.Sparse]
+	Algorithm Algorithm
+	Seed      random.Stream
+}
+
+func (c Clustering) rows() dataset.Dense {
+	if among := c.Among.Get(); among != nil {
+		return c.Encoding.joined().SelectRows(among)
+	}
+	return c.Encoding.joined()
+}
+
+func (c Clustering) connectivities(rows dataset.Dense) (*dataset.Sparse, error) {
+	lists, err := neighbors.Find(rows, neighbors.DefaultK, c.Seed)
+	if err != nil {
+		return nil, err
+	}
+	return lists.Connectivities(), nil
+}
+
+// ClusterArgs give the number of domains, or else a Modular algorithm's resolution.
+type ClusterArgs struct {
+	Clustering
+	Domains    int
+	Resolution float64
 }
 
 // ClusterResult gives each spot a domain, numbered from zero by falling size.
 type ClusterResult struct {
-	Domains Artifact[[]int]
-	Metrics []Metric
-	Notes   []string
+	Domains  Artifact[[]int]
+	Count    int
+	Metrics  []Metric
+	Warnings []string
 }
 
-// Cluster finds domains with a Gaussian mixture.
+// Cluster finds domains.
 var Cluster = define(Kind[ClusterArgs, ClusterResult]{
 	Name: "cluster", Version: 1,
-	Seconds: func(args ClusterArgs) float64 {
-		return 0.5 * float64(len(args.Encoding)) * megabytes(args.Encoding[0].Blob)
-	},
+	Seconds: func(args ClusterArgs) float64 { return args.Encoding.megabytes() },
 	Run: func(args ClusterArgs, _ Progress) (result ClusterResult, err error) {
-		x, count := args.Encoding.joined(), args.Domains
-		if count == settings.Auto {
-			if count, err = bestSeparated(x, args.Seed); err != nil {
-				return result, err
-			}
-			result.Notes = []string{fmt.Sprintf("%d domains have the best silhouette among %d to %d; set domains to choose yourself", count, fewestDomains, mostDomains)}
-		}
-		fit, err := cluster.Mixture(x, cluster.Options{Components: count, Seed: args.Seed})
+		labels, metrics, err := args.divide(args.rows())
 		if err != nil {
 			return result, err
 		}
-		result.Domains = Keep(fit.Labels)
-		result.Metrics = defined(Metric{"domains", float64(slices.Max(fit.Labels) + 1)}, Metric{"silhouette", stats.Silhouette(x, fit.Labels, args.Seed)})
+		result.Count, result.Metrics = slices.Max(labels)+1, metrics
+		if args.Domains > 0 && result.Count != args.Domains {
+			result.Warnings = []string{fmt.Sprintf("%s found %d domains, the nearest that it could get to %d", args.Algorithm, result.Count, args.Domains)}
+		}
+		if among := args.Among.Get(); among != nil {
+			labels = spread(labels, among, args.Encoding[0].Get().Rows)
+		}
+		result.Domains = Keep(labels)
 		return result, nil
 	},
 })
 
-func bestSeparated(x dataset.Dense, seed random.Stream) (int, error) {
-	best, widest := fewestDomains, math.Inf(-1)
-	for count := fewestDomains; count <= min(mostDomains, x.Rows/2); count++ {
-		labels, err := cluster.KMeans(x, count, seed)
+func (args ClusterArgs) divide(rows dataset.Dense) ([]int, []Metric, error) {
+	if !args.Algorithm.Modular() {
+		fit, err := cluster.Mixture(rows, cluster.Options{Components: args.Domains, Seed: args.Seed})
 		if err != nil {
-			return 0, err
+			return nil, nil, err
 		}
-		if width := stats.Silhouette(x, labels, seed); width > widest {
-			best, widest = count, width
-		}
+		return fit.Labels, nil, nil
 	}
-	return best, nil
+	links, err := args.connectivities(rows)
+	if err != nil {
+		return nil, nil, err
+	}
+	var found community.Partition
+	if args.Domains > 0 {
+		found, _ = args.Algorithm.community().WithCount(links, args.Domains, args.Seed)
+	} else {
+		found = args.Algorithm.community().AtResolution(links, args.Resolution, args.Seed)
+	}
+	return found.Labels, []Metric{{"resolution", found.Resolution}}, nil
 }

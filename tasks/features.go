@@ -1,19 +1,35 @@
 package tasks
 
 import (
+	"fmt"
+	"slices"
+
 	"microtome/dataset"
 	"microtome/models/reduce"
 )
 
+// Reduction is a way from a matrix to features, as stforte.features spells it.
+type Reduction string
+
+// The reductions. Counts are scaled to the median depth before either kind of
+// principal components; any other kind of matrix is never normalised again.
+const (
+	PCA            Reduction = "pca"
+	LogPCA         Reduction = "log_pca"
+	Correspondence Reduction = "ca"
+	// Unreduced keeps the columns that hold anything, as they are.
+	Unreduced Reduction = "counts"
+)
+
+// maxUnreduced is 4 GB of dense features.
+const maxUnreduced = 1e9
+
 // FeaturesArgs say how to reduce the observed spots. There is no seed, so every
 // seed shares the result.
 type FeaturesArgs struct {
-	Measured Artifact[*dataset.Sample]
-	Observed Artifact[[]int]
-	// Log takes logarithms of counts, after scaling them to the median depth.
-	// Any other kind of matrix is never normalised again.
-	Log bool
-	// Components is how many principal components to keep; zero keeps the columns as they are.
+	Measured   Artifact[*dataset.Sample]
+	Observed   Artifact[[]int]
+	Reduction  Reduction
 	Components int
 	// UnitRows finally scales each spot's features to length one.
 	UnitRows bool
@@ -31,7 +47,7 @@ var Features = define(Kind[FeaturesArgs, FeaturesResult]{
 		return 1e-4 * float64(50+args.Components) * megabytes(args.Measured.Blob)
 	},
 	Run: func(args FeaturesArgs, _ Progress) (FeaturesResult, error) {
-		features, err := args.reduce(args.normalised())
+		features, err := args.reduce()
 		if err != nil {
 			return FeaturesResult{}, err
 		}
@@ -42,26 +58,62 @@ var Features = define(Kind[FeaturesArgs, FeaturesResult]{
 	},
 })
 
-func (args FeaturesArgs) normalised() *dataset.Sparse {
-	sample, observed := args.Measured.Get(), args.Observed.Get()
-	matrix := sample.Matrix
-	if len(observed) < matrix.Rows {
-		matrix = matrix.SelectRows(observed)
-	}
-	sample.Matrix = nil // frees what the steps here replace; each task loads its own copy
-	switch {
-	case sample.Kind != dataset.Counts:
-		return matrix
-	case args.Log:
-		return reduce.LogNormalize(matrix)
-	}
-	return reduce.ScaleDepth(matrix, 0)
-}
-
-func (args FeaturesArgs) reduce(matrix *dataset.Sparse) (dataset.Dense, error) {
-	if args.Components == 0 {
-		return matrix.ToDense(), nil
+func (args FeaturesArgs) reduce() (dataset.Dense, error) {
+	sample := args.Measured.Get()
+	matrix := takeRows(sample, args.Observed.Get())
+	switch args.Reduction {
+	case Unreduced:
+		return unreduced(matrix, sample.Kind)
+	case Correspondence:
+		return reduce.Correspondence(matrix, args.Components)
+	case LogPCA:
+		matrix = logged(matrix, sample.Kind)
+	case PCA:
+		if sample.Kind == dataset.Counts {
+			matrix = reduce.ScaleDepth(matrix, 0)
+		}
 	}
 	pca, err := reduce.PCA(matrix, reduce.Options{Components: args.Components})
 	return pca.Scores, err
+}
+
+// takeRows takes the matrix out of a sample, so that it is freed once a later
+// step has replaced it. Each task loads its own copy.
+func takeRows(sample *dataset.Sample, rows []int) *dataset.Sparse {
+	matrix := sample.Matrix
+	if sample.Matrix = nil; len(rows) < matrix.Rows {
+		return matrix.SelectRows(rows)
+	}
+	return matrix
+}
+
+// logged is expression on the scale of markers and imputation.
+func logged(matrix *dataset.Sparse, kind dataset.MatrixKind) *dataset.Sparse {
+	if kind == dataset.Counts {
+		return reduce.LogNormalize(matrix)
+	}
+	return matrix
+}
+
+func unreduced(matrix *dataset.Sparse, kind dataset.MatrixKind) (dataset.Dense, error) {
+	used := make([]bool, matrix.Cols)
+	for _, column := range matrix.Index {
+		used[column] = true
+	}
+	if kind != dataset.Features && slices.Contains(used, false) {
+		var columns []int
+		for column := range used {
+			if used[column] {
+				columns = append(columns, column)
+			}
+		}
+		matrix = matrix.SelectCols(columns)
+	}
+	if matrix.Rows*matrix.Cols > maxUnreduced {
+		return dataset.Dense{}, &dataset.Problem{
+			Cause:  fmt.Sprintf("%d spots by %d columns are too many to train on as they are", matrix.Rows, matrix.Cols),
+			Remedy: "use principal components, with stforte.features=auto",
+		}
+	}
+	return matrix.ToDense(), nil
 }

@@ -1,27 +1,21 @@
 package tasks
 
 import (
-	"bytes"
 	"slices"
-	"strconv"
 
 	"microtome/dataset"
 	"microtome/formats/h5ad"
 )
 
-// Embedding is an encoding under its name in obsm.
-type Embedding struct {
-	Name     string
-	Encoding Encoding
-}
-
 // H5ADArgs are everything known about one sample.
 type H5ADArgs struct {
 	TableArgs
-	Sample     string
-	Measured   Artifact[*dataset.Sample]
-	Labels     Artifact[Truth]
-	Embeddings []Embedding
+	Sample              string
+	Measured            Artifact[*dataset.Sample]
+	Labels              Artifact[Truth]
+	Regions, Annotation Artifact[[]string]
+	Embeddings          []Embedding
+	Entries             []Artifact[Entries]
 }
 
 // H5AD writes a sample with its results, for scanpy.
@@ -32,30 +26,28 @@ var H5AD = define(Kind[H5ADArgs, ExportResult]{
 		sample, described := *args.Measured.Get(), args.Described.Get()
 		sample.Image, sample.Columns = described.Image, withColumns(described.Columns, args.columns())
 		content := h5ad.FromSample(args.Sample, &sample)
-		content.Obsm = map[string]dataset.Dense{}
 		for _, embedding := range args.Embeddings {
 			content.Obsm[embedding.Name] = embedding.Encoding.joined()
 		}
-		var file bytes.Buffer
-		if err := h5ad.Write(&file, content); err != nil {
-			return ExportResult{}, err
+		for _, entries := range args.Entries {
+			entries.Get().addTo(&content)
 		}
-		return ExportResult{File: Export{data: file.Bytes()}}, nil
+		return exportH5AD(content)
 	},
 })
 
 func (args H5ADArgs) columns() []dataset.Column {
 	report := args.QC.Get()
 	columns := report.Columns()
-	if labels := args.Labels.Get(); labels != nil {
-		columns = append(columns, dataset.Column{Name: "labels", Text: labels})
+	for _, given := range []dataset.Column{
+		{Name: "labels", Text: args.Labels.Get()}, {Name: "regions", Text: args.Regions.Get()}, {Name: "annotation", Text: args.Annotation.Get()},
+	} {
+		if given.Text != nil {
+			columns = append(columns, given)
+		}
 	}
 	for _, partition := range args.Partitions {
-		column := dataset.Column{Name: partition.Method}
-		for _, domain := range partition.Domains.Get() {
-			column.Text = append(column.Text, strconv.Itoa(domain+1))
-		}
-		columns = append(columns, column)
+		columns = append(columns, partition.column(partition.Domains.Get()))
 	}
 	return columns
 }

@@ -1,16 +1,39 @@
 package tasks
 
 import (
+	"fmt"
+	"slices"
+
 	"microtome/dataset"
 	"microtome/formats/annotation"
+	"microtome/models/stats"
 )
 
-// LabelsArgs name a file of labels, or else one of the sample's columns.
+// Reference names a file with a value for each spot, or else one of the
+// sample's own columns. The zero Reference is absent.
+type Reference struct {
+	File   Input
+	Column string
+}
+
+// Given reports whether the reference names anything.
+func (r Reference) Given() bool { return r.File.Path != "" || r.Column != "" }
+
+// LabelsArgs say where to find a value for each of a sample's spots.
 type LabelsArgs struct {
 	Described Artifact[*dataset.Sample]
-	File      Input
-	Column    string
-	Options   annotation.Options
+	Reference
+	Options annotation.Options
+}
+
+func (args LabelsArgs) seconds() float64 { return 0.02 * megabytes(args.File.Blob) }
+
+func (args LabelsArgs) read() (values, notes []string, err error) {
+	if args.File.Path != "" {
+		return annotation.Labels(args.File.file(), args.Described.Get(), args.Options)
+	}
+	values, err = annotation.Column(args.Described.Get(), args.Column)
+	return values, nil, err
 }
 
 // Truth is a label for each spot, "" where there is none. It has a type of its
@@ -25,18 +48,40 @@ type LabelsResult struct {
 
 // Labels joins the user's labels to a sample's spots.
 var Labels = define(Kind[LabelsArgs, LabelsResult]{
-	Name: "labels", Version: 1,
-	Seconds: func(args LabelsArgs) float64 { return 0.02 * megabytes(args.File.Blob) },
-	Run: func(args LabelsArgs, _ Progress) (result LabelsResult, err error) {
-		var labels Truth
-		if args.File.Path != "" {
-			labels, result.Notes, err = annotation.Labels(args.File.file(), args.Described.Get(), args.Options)
-		} else {
-			labels, err = annotation.Column(args.Described.Get(), args.Column)
+	Name: "labels", Version: 1, Seconds: LabelsArgs.seconds,
+	Run: func(args LabelsArgs, _ Progress) (LabelsResult, error) {
+		labels, notes, err := args.read()
+		if err != nil {
+			return LabelsResult{}, err
 		}
-		if err == nil {
-			result.Labels = Keep(labels)
+		return LabelsResult{Labels: Keep(Truth(labels)), Notes: notes}, nil
+	},
+})
+
+// maxAnnotations bounds the distinct values in regions or an annotation, as
+// models do work for each. More suggest a column of measurements or ids.
+const maxAnnotations = 1000
+
+// AnnotateResult has a value for each spot, "" where there is none.
+type AnnotateResult struct {
+	Values Artifact[[]string]
+	Notes  []string
+}
+
+// Annotate is Labels for what the user means models to see: regions and annotation.
+var Annotate = define(Kind[LabelsArgs, AnnotateResult]{
+	Name: "annotate", Version: 1, Seconds: LabelsArgs.seconds,
+	Run: func(args LabelsArgs, _ Progress) (AnnotateResult, error) {
+		values, notes, err := args.read()
+		if err != nil {
+			return AnnotateResult{}, err
 		}
-		return result, err
+		if distinct := slices.Max(stats.Codes(values)) + 1; distinct == 0 || distinct > maxAnnotations {
+			return AnnotateResult{}, &dataset.Problem{
+				File: args.File.Path, Cause: fmt.Sprintf("the sheet's %s has %d different values", args.Options.Role, distinct),
+				Remedy: fmt.Sprintf("give from 1 to %d names", maxAnnotations),
+			}
+		}
+		return AnnotateResult{Values: Keep(values), Notes: notes}, nil
 	},
 })

@@ -13,6 +13,8 @@ const minSpots = 10
 // QCArgs are a sample and the thresholds for its spots.
 type QCArgs struct {
 	Measured Artifact[*dataset.Sample]
+	// Unmasked is absent if there is no mask.
+	Unmasked Artifact[[]int]
 	Settings qc.Settings
 }
 
@@ -31,7 +33,12 @@ var QC = define(Kind[QCArgs, QCResult]{
 	Name: "qc", Version: 1,
 	Seconds: func(args QCArgs) float64 { return 0.002 * megabytes(args.Measured.Blob) },
 	Run: func(args QCArgs, _ Progress) (QCResult, error) {
-		report := qc.Run(args.Measured.Get(), args.Settings)
+		var report qc.Result
+		if unmasked := args.Unmasked.Get(); unmasked != nil {
+			report = qc.RunAmong(args.Measured.Get(), unmasked, args.Settings)
+		} else {
+			report = qc.Run(args.Measured.Get(), args.Settings)
+		}
 		observed := report.Passed()
 		result := QCResult{Observed: Keep(observed), Report: Keep(report), Passed: len(observed), Warnings: report.Warnings}
 		if len(observed) < minSpots {

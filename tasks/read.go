@@ -24,6 +24,7 @@ type ReadResult struct {
 	// Described is the sample without its matrix. Its Columns may hold labels.
 	Described Artifact[*dataset.Sample]
 	Positions Artifact[[]dataset.Point]
+	GeneNames Artifact[[]string]
 }
 
 // Census counts what was read, without control features and before QC.
@@ -58,6 +59,7 @@ var Read = define(Kind[ReadArgs, ReadResult]{
 		described.Matrix, described.Genes, described.GeneIDs, described.Controls, described.Notes = nil, nil, nil, nil, nil
 		result.Kind, result.Notes = sample.Kind, sample.Notes
 		result.Measured, result.Described, result.Positions = Keep(&measured), Keep(&described), Keep(sample.Positions)
+		result.GeneNames = Keep(sample.Genes)
 		return result, nil
 	},
 })

@@ -27,7 +27,7 @@ type ScoreArgs struct {
 	Ignore []string
 }
 
-// ScoreResult holds ari, nmi and scored_spots.
+// ScoreResult holds the metrics that are defined.
 type ScoreResult struct {
 	Metrics []Metric
 }

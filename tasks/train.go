@@ -5,17 +5,24 @@ import (
 	"microtome/models/stforte"
 )
 
-// TrainArgs are the features of the observed spots, and the graph of all.
+// TrainArgs are the features of the observed spots, and the graph of all nodes.
 type TrainArgs struct {
 	Features Artifact[dataset.Dense]
 	Observed Artifact[[]int]
 	Graph    Artifact[*dataset.Sparse]
-	Config   stforte.Config
+	// Added is how many of the graph's last nodes are not the sample's spots.
+	Added  int
+	Config stforte.Config
 }
 
-// TrainResult holds STForte's two encodings, each with a row for every spot.
+// Encodings are STForte's views of some nodes.
+type Encodings struct {
+	Attr, Topo, Profile Artifact[dataset.Dense]
+}
+
+// TrainResult holds the encodings of the sample's spots, and of any added nodes.
 type TrainResult struct {
-	Attr, Topo Artifact[dataset.Dense]
+	Spots, Added Encodings
 }
 
 // Train trains STForte on one graph.
@@ -30,6 +37,17 @@ var Train = define(Kind[TrainArgs, TrainResult]{
 		if err != nil {
 			return TrainResult{}, err
 		}
-		return TrainResult{Attr: Keep(encodings.Attr), Topo: Keep(encodings.Topo)}, nil
+		spots := input.Graph.Rows - args.Added
+		return TrainResult{Spots: keepNodes(encodings, 0, spots), Added: keepNodes(encodings, spots, input.Graph.Rows)}, nil
 	},
 })
+
+func keepNodes(encodings stforte.Encodings, lo, hi int) Encodings {
+	keep := func(all dataset.Dense) Artifact[dataset.Dense] {
+		if lo == hi || all.Rows == 0 {
+			return Artifact[dataset.Dense]{}
+		}
+		return Keep(all.RowRange(lo, hi).Clone())
+	}
+	return Encodings{Attr: keep(encodings.Attr), Topo: keep(encodings.Topo)}
+}

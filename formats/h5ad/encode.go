@@ -135,26 +135,33 @@ func column(c dataset.Column) hdf5.Node {
 		}
 		return array(hdf5.NewBools(flags))
 	}
-	codeOf := map[string]int32{}
-	for _, value := range c.Text {
-		codeOf[value] = -1
-	}
-	categories := slices.DeleteFunc(slices.Collect(maps.Keys(codeOf)), func(v string) bool { return v == "" })
+	categories, codes := Categories(c.Text)
 	if len(categories) == len(c.Text) { // as anndata decides
 		return stringArray(c.Text)
-	}
-	slices.SortFunc(categories, naturalOrder)
-	for code, category := range categories {
-		codeOf[category] = int32(code)
-	}
-	codes := make([]int32, len(c.Text))
-	for i, value := range c.Text {
-		codes[i] = codeOf[value]
 	}
 	group := hdf5.NewGroup()
 	group.Attrs["ordered"] = hdf5.NewBools([]bool{false}).Scalar()
 	group.Members["codes"], group.Members["categories"] = array(hdf5.NewNumbers(codes)), stringArray(categories)
 	return encoded(group, "categorical", "0.2.0")
+}
+
+// Categories returns a text column as it is written: its distinct values in
+// order, and each row's place among them, or -1 for "".
+func Categories(values []string) (categories []string, codes []int32) {
+	codeOf := map[string]int32{}
+	for _, value := range values {
+		codeOf[value] = -1
+	}
+	categories = slices.DeleteFunc(slices.Collect(maps.Keys(codeOf)), func(v string) bool { return v == "" })
+	slices.SortFunc(categories, naturalOrder)
+	for code, category := range categories {
+		codeOf[category] = int32(code)
+	}
+	codes = make([]int32, len(values))
+	for i, value := range values {
+		codes[i] = codeOf[value]
+	}
+	return categories, codes
 }
 
 // naturalOrder puts "domain 2" before "domain 10".

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -70,14 +69,7 @@ func (c cell) name(to *string) error {
 
 // path also takes ~/ and, from a sheet typed on Windows, backslashes.
 func (c cell) path() string {
-	path := filepath.FromSlash(strings.ReplaceAll(c.text, `\`, "/"))
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path), "~/") {
-		return filepath.Join(home, path[2:])
-	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(c.dir, path)
+	return dataset.ResolvePath(c.dir, c.text)
 }
 
 func isFile(path string) bool {

@@ -1,0 +1,84 @@
+package plan
+
+import (
+	"fmt"
+
+	"microtome/models/random"
+	"microtome/settings"
+	"microtome/tasks"
+)
+
+func (s section) seed() random.Stream { return random.Stream(s.Settings.Seed) }
+
+// findDomains clusters an encoding, first choosing how finely if the user has
+// not, and then applies the user's names.
+func (f *findings) findDomains(w *walk, s section, method string, e encoded) (tasks.Partition, bool) {
+	how, ok := clustering(w, s, e)
+	if !ok {
+		return tasks.Partition{}, false
+	}
+	args := tasks.ClusterArgs{Clustering: how}
+	switch resolution, domains := s.Settings.Cluster.Resolution, s.Settings.Domains; {
+	case resolution != settings.Auto && how.Algorithm.Modular():
+		if args.Resolution = resolution; domains != settings.Auto {
+			w.Notes = append(w.Notes, fmt.Sprintf("%s: cluster.resolution sets the number of domains, in place of domains=%d", method, domains))
+		}
+	case domains != settings.Auto:
+		args.Domains = domains
+	default:
+		if args.Domains, args.Resolution, ok = f.survey(w, s, method, how); !ok {
+			return tasks.Partition{}, false
+		}
+	}
+	found, ok := need(w, tasks.Cluster, args)
+	if !ok {
+		return tasks.Partition{}, false
+	}
+	for _, warning := range found.Warnings {
+		w.Warnings = append(w.Warnings, method+": "+warning)
+	}
+	w.measure(method, found.Metrics)
+	return nameDomains(w, s, tasks.Partition{Method: method, Domains: found.Domains}, found.Count)
+}
+
+func clustering(w *walk, s section, e encoded) (tasks.Clustering, bool) {
+	how := tasks.Clustering{Encoding: e.basis, Algorithm: tasks.Algorithm(s.Settings.Cluster.Method), Seed: s.seed()}
+	resolved := s.Settings.Cluster.Resolution != settings.Auto
+	switch {
+	case how.Algorithm != "auto":
+		if resolved && !how.Algorithm.Modular() {
+			w.Warnings = append(w.Warnings, fmt.Sprintf("cluster.resolution is not used, since cluster.method is %s", how.Algorithm))
+		}
+	case resolved:
+		how.Algorithm = tasks.Leiden
+	case e.consensus:
+		how.Algorithm = tasks.Consensus
+	default:
+		how.Algorithm = tasks.Mixture
+	}
+	if how.Algorithm == tasks.Consensus {
+		graph, ok := spatialGraph(w, s)
+		how.Graph = graph.Graph
+		return how, ok
+	}
+	// Masked spots have smoother encodings than the rest, and could make domains of their own.
+	if e.guide != nil && s.Mask.Given() {
+		how.Among = s.qc.Observed
+	}
+	return how, true
+}
+
+func (f *findings) survey(w *walk, s section, method string, how tasks.Clustering) (domains int, resolution float64, ok bool) {
+	if !how.Algorithm.Modular() {
+		graph, ok := spatialGraph(w, s)
+		if how.Graph = graph.Graph; !ok {
+			return 0, 0, false
+		}
+	}
+	choice, ok := need(w, tasks.Survey, how)
+	if ok {
+		w.Notes = append(w.Notes, fmt.Sprintf("%s: %s; see domain_counts.csv, or set domains to choose yourself", method, choice.Reason))
+		f.surveys = append(f.surveys, tasks.Surveyed{Method: method, Candidates: choice.Candidates})
+	}
+	return choice.Domains, choice.Resolution, ok
+}

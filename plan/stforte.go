@@ -1,0 +1,75 @@
+package plan
+
+import (
+	"microtome/dataset"
+	"microtome/models/stforte"
+	"microtome/settings"
+	"microtome/tasks"
+)
+
+// encodeSTForte follows Pang et al., Briefings in Bioinformatics, bbaf174.
+func encodeSTForte(w *walk, s section) (encoded, bool) {
+	// The graph is so quick that, beside anything else, it would be queued last.
+	graph, ok := spatialGraph(w, s)
+	if !ok {
+		return encoded{}, false
+	}
+	nodes, extended := extendGraph(w, s, graph)
+	features, ok := need(w, tasks.Features, stforteFeatures(s))
+	if !ok || !extended {
+		return encoded{}, false
+	}
+	trained, ok := need(w, tasks.Train, tasks.TrainArgs{
+		Features: features.Features, Observed: s.qc.Observed, Graph: nodes.Graph, Added: nodes.Added,
+		Config: stforteConfig(s, graph.Lattice),
+	})
+	e := stforteEncodings(s, trained.Spots)
+	if s.imputes() {
+		e.guide = &tasks.Guide{
+			Positions: s.read.Positions, Observed: s.qc.Observed, Places: nodes.Places,
+			Encodings: trained, Paper: s.followsPaper(),
+		}
+	}
+	return e, ok
+}
+
+func (s section) followsPaper() bool { return s.Settings.STForte.Recipe == "paper" }
+
+func stforteFeatures(s section) tasks.FeaturesArgs {
+	given := s.Settings.STForte
+	args := tasks.FeaturesArgs{Measured: s.read.Measured, Observed: s.qc.Observed, Reduction: tasks.PCA, Components: 300}
+	if given.Features != "auto" {
+		args.Reduction = tasks.Reduction(given.Features)
+	}
+	args.Components = settings.Or(given.Components, args.Components)
+	if s.read.Kind == dataset.Features || args.Reduction == tasks.Unreduced {
+		args.Reduction, args.Components = tasks.Unreduced, 0
+	}
+	return args
+}
+
+func stforteConfig(s section, lattice bool) stforte.Config {
+	config, given := stforte.Paper(), s.Settings.STForte
+	if !lattice {
+		config.Epochs = 500 // the paper's number for single cells
+	}
+	config.Epochs = settings.Or(given.Epochs, config.Epochs)
+	config.Cross = settings.Or(given.Cross, config.Cross)
+	config.Pathfinder, config.Seed = given.Pathfinder, s.seed()
+	return config
+}
+
+// stforteEncodings exports every encoding, and picks the one that gives the domains.
+func stforteEncodings(s section, spots tasks.Encodings) encoded {
+	parts := map[string]tasks.Encoding{"attr": {spots.Attr}, "topo": {spots.Topo}, "comb": {spots.Attr, spots.Topo}}
+	chosen := s.Settings.STForte.Encoding
+	if chosen == "auto" {
+		chosen = "comb"
+	}
+	e := encoded{basis: parts[chosen], embeddings: []tasks.Embedding{
+		{Name: "X_stforte", Encoding: parts["comb"]},
+		{Name: "X_stforte_attr", Encoding: parts["attr"]},
+		{Name: "X_stforte_topo", Encoding: parts["topo"]},
+	}}
+	return e
+}

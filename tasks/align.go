@@ -1,0 +1,53 @@
+package tasks
+
+import (
+	"microtome/dataset"
+	"microtome/models/joint"
+	"microtome/models/paste"
+)
+
+// AlignArgs are two adjacent sections.
+type AlignArgs struct {
+	Measured []Artifact[*dataset.Sample]
+	// Colours are absent unless the image is to count.
+	Colours []Artifact[dataset.Dense]
+	Options paste.Options
+}
+
+// AlignResult is a plan between all the sections' spots, and how it came out.
+type AlignResult struct {
+	Plan               Artifact[[]paste.Match]
+	Objective, Overlap float64
+	// Transform takes the second section to the first.
+	Transform paste.Transform
+	paste.Quality
+}
+
+// Align matches two sections on the genes that they share. It uses every spot
+// with counts, since even those that fail QC show where the tissue is.
+var Align = define(Kind[AlignArgs, AlignResult]{
+	Name: "align", Version: 1,
+	Seconds: func(args AlignArgs) float64 { return 1 + 0.1*megabytes(args.Measured[0].Blob) },
+	Run: func(args AlignArgs, _ Progress) (AlignResult, error) {
+		genes := joint.SharedGenes(args.Measured[0].Get().Genes, args.Measured[1].Get().Genes)
+		var sections [2]paste.Section
+		var spots [2][]int
+		for side, measured := range args.Measured {
+			sample := measured.Get()
+			sample.Matrix = joint.OnGenes(sample, genes)
+			sections[side] = paste.Section{Positions: sample.Positions, Counts: sample.Matrix, Colours: args.Colours[side].Get()}
+			for spot, total := range sample.Matrix.RowSums() {
+				if total > 0 {
+					spots[side] = append(spots[side], spot)
+				}
+			}
+			sections[side] = sections[side].Only(spots[side])
+		}
+		pair, err := paste.Align(sections[0], sections[1], args.Options)
+		if err != nil {
+			return AlignResult{}, err
+		}
+		paste.Renumber(pair.Plan, spots[0], spots[1])
+		return AlignResult{Keep(pair.Plan), pair.Objective, pair.Overlap, pair.Transform, pair.Quality}, nil
+	},
+})

@@ -1,0 +1,67 @@
+package tasks
+
+import (
+	"strconv"
+
+	"microtome/dataset"
+)
+
+// Encoding is a method's view of every spot: its parts, side by side.
+type Encoding []Artifact[dataset.Dense]
+
+func (e Encoding) joined() dataset.Dense {
+	parts := make([]dataset.Dense, len(e))
+	for i, part := range e {
+		parts[i] = part.Get()
+	}
+	return dataset.Beside(parts...)
+}
+
+func (e Encoding) megabytes() (total float64) {
+	for _, part := range e {
+		total += megabytes(part.Blob)
+	}
+	return total
+}
+
+// Embedding is an encoding under its name in obsm.
+type Embedding struct {
+	Name     string
+	Encoding Encoding
+}
+
+// Partition is the domains that one method found.
+type Partition struct {
+	Method  string
+	Domains Artifact[[]int]
+	// Names has one for each domain, if the user has named any.
+	Names []string
+}
+
+// Name returns a domain's name, or else its number from one.
+func (p Partition) Name(domain int) string {
+	if p.Names != nil {
+		return p.Names[domain]
+	}
+	return strconv.Itoa(domain + 1)
+}
+
+func (p Partition) column(domains []int) dataset.Column {
+	column := dataset.Column{Name: p.Method, Text: make([]string, len(domains))}
+	for spot, domain := range domains {
+		column.Text[spot] = p.Name(domain)
+	}
+	return column
+}
+
+// spread returns a label for each of n spots: labels[k] at spots[k], and -1 elsewhere.
+func spread(labels, spots []int, n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = -1
+	}
+	for k, spot := range spots {
+		all[spot] = labels[k]
+	}
+	return all
+}

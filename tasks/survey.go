@@ -1,0 +1,122 @@
+package tasks
+
+import (
+	"fmt"
+	"math"
+
+	"microtome/dataset"
+	"microtome/formats/table"
+	"microtome/models/cluster"
+	"microtome/models/stats"
+)
+
+// Candidate is one of the partitions that a survey tried.
+type Candidate struct {
+	Domains int
+	// Resolution is zero unless the algorithm is Modular.
+	Resolution float64
+	Stability  float64
+	// Score is what the choice maximises; NaN where it is undefined.
+	Score  float64
+	Chosen bool
+}
+
+// SurveyResult is a choice of Domains, or of a Modular algorithm's Resolution.
+type SurveyResult struct {
+	Domains    int
+	Resolution float64
+	Reason     string
+	Candidates Artifact[[]Candidate]
+}
+
+// Survey chooses how finely to divide a section, when the user has not.
+var Survey = define(Kind[Clustering, SurveyResult]{
+	Name: "survey", Version: 1,
+	Seconds: func(args Clustering) float64 { return 3 * args.Encoding.megabytes() },
+	Run: func(args Clustering, _ Progress) (SurveyResult, error) {
+		if args.Algorithm.Modular() {
+			return args.scanResolutions(args.rows())
+		}
+		return args.scanCounts()
+	},
+})
+
+func (c Clustering) scanCounts() (SurveyResult, error) {
+	rows, best := c.rows(), 0
+	var candidates []Candidate
+	for count := 3; count <= min(12, rows.Rows/2); count++ {
+		labels, err := cluster.KMeans(rows, count, c.Seed)
+		if err != nil {
+			return SurveyResult{}, err
+		}
+		candidates = append(candidates, Candidate{Domains: count, Stability: math.NaN(), Score: stats.Silhouette(rows, labels, c.Seed)})
+		if last := len(candidates) - 1; candidates[last].Score > candidates[best].Score {
+			best = last
+		}
+	}
+	candidates[best].Chosen = true
+	return SurveyResult{Domains: candidates[best].Domains, Reason: "that count has the best silhouette", Candidates: Keep(candidates)}, nil
+}
+
+// scanResolutions follows the paper. A partition's stability is its mean ARI with
+// those at the resolutions beside it.
+func (c Clustering) scanResolutions(rows dataset.Dense) (SurveyResult, error) {
+	links, err := c.connectivities(rows)
+	if err != nil {
+		return SurveyResult{}, err
+	}
+	best, trials := c.Algorithm.community().Scan(links, c.Seed, func(labels []int) float64 { return stats.Silhouette(rows, labels, c.Seed) })
+	candidates := make([]Candidate, len(trials))
+	for t, trial := range trials {
+		beside := trials[max(t-1, 0):min(t+2, len(trials))]
+		agreement := -1.0 // its own
+		for _, other := range beside {
+			agreement += stats.ARI(trial.Labels, other.Labels)
+		}
+		candidates[t] = Candidate{
+			Domains: trial.Count, Resolution: trial.Resolution, Stability: agreement / float64(len(beside)-1),
+			Score: trial.Score, Chosen: trial.Resolution == best.Resolution,
+		}
+		if trial.Count < 2 {
+			candidates[t].Score = math.NaN()
+		}
+	}
+	return SurveyResult{
+		Resolution: best.Resolution, Candidates: Keep(candidates),
+		Reason: fmt.Sprintf("resolution %g gives %d domains, with the best silhouette (%.2f) among resolutions from %g to %g",
+			best.Resolution, best.Count, best.Score, trials[0].Resolution, trials[len(trials)-1].Resolution),
+	}, nil
+}
+
+// Surveyed is one method's survey.
+type Surveyed struct {
+	Method     string
+	Candidates Artifact[[]Candidate]
+}
+
+// SurveyTable writes domain_counts.csv.
+var SurveyTable = define(Kind[[]Surveyed, ExportResult]{
+	Name: "survey-table", Version: 1,
+	Seconds: func([]Surveyed) float64 { return 0 },
+	Run: func(surveys []Surveyed, _ Progress) (ExportResult, error) {
+		return exportTable([]string{"method", "domains", "resolution", "stability", "score", "chosen"}, func(rows *table.Writer) {
+			for _, survey := range surveys {
+				for _, candidate := range survey.Candidates.Get() {
+					if candidate.Resolution == 0 {
+						candidate.Resolution = math.NaN()
+					}
+					rows.Text(survey.Method).Int(candidate.Domains).Float64(candidate.Resolution)
+					rows.Float32(float32(candidate.Stability)).Float32(float32(candidate.Score)).Text(truth(candidate.Chosen)).End()
+				}
+			}
+		})
+	},
+})
+
+// truth is spelled so that pandas, R and our h5ad writer all take it for a boolean.
+func truth(value bool) string {
+	if value {
+		return "True"
+	}
+	return "False"
+}
