@@ -36,8 +36,7 @@ func TestAttentionAndCountGradients(t *testing.T) {
 			first, second, c := tape.NewNormalLayer(7, 9), tape.NewNormalLayer(7, 9), Contrast{near, 0.3, negatives}
 			return func() {
 				u, v := tape.UnitRows(tape.Linear(input, first, Identity)), tape.UnitRows(tape.Linear(input, second, Identity))
-				tape.Contrast(u, v, c, 0.7)
-				tape.Contrast(v, v, c, 2)
+				tape.Contrast(c, View{u, 0.7}, View{v, 2})
 			}
 		}
 	}
@@ -96,7 +95,7 @@ func TestContrastMatchesItsDefinition(t *testing.T) {
 	}
 	for negatives, tolerance := range map[int]float64{nodes: 1e-5, nodes / 2: 0.1} {
 		tape := NewTape(1)
-		tape.Contrast(Constant(x), Constant(x), Contrast{NewNeighbours(g), temperature, negatives}, 1)
+		tape.Contrast(Contrast{NewNeighbours(g), temperature, negatives}, View{Constant(x), 1})
 		if got := tape.Discard(); !(math.Abs(got/want-1) < tolerance) {
 			t.Errorf("with %d negatives the loss is %v, want %v", negatives, got, want)
 		}

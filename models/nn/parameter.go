@@ -64,25 +64,36 @@ func withScratch(body func(scratch *kernel.Part)) {
 	body(scratch)
 }
 
-func (t *Tape) descend(p parameter, rate float64) {
-	update := func(gradient []float32, from int) {
-		weights := p.Value.Data[from:min(from+len(gradient), len(p.mean))]
-		if t.Decay > 0 {
-			kernel.Axpy(gradient[:len(weights)], float32(t.Decay), weights)
+// descend shares out the small parameters, and then the rows of each large one.
+func (t *Tape) descend(rate float64) {
+	parallel.For(len(t.parameters), 1, func(i, _ int) {
+		if p := t.parameters[i]; p.lateGradient == nil {
+			t.update(p, p.gradient.Data, 0, rate)
+			clear(p.gradient.Data)
 		}
-		kernel.Adam(weights, gradient, p.mean[from:], p.square[from:], rate, t.Epsilon, t.steps)
-	}
-	if p.lateGradient == nil {
-		update(p.gradient.Data, 0)
-		clear(p.gradient.Data)
-		return
-	}
-	parallel.For(p.Value.Rows, kernel.BlockRows, func(lo, hi int) {
-		withScratch(func(scratch *kernel.Part) {
-			rows := scratch.Scratch(hi-lo, p.Value.Cols)
-			p.lateGradient(rows, lo)
-			update(rows.Data, lo*rows.Cols)
-		})
 	})
-	p.lateGradient = nil
+	for _, p := range t.parameters {
+		if p.lateGradient == nil {
+			continue
+		}
+		parallel.For(p.Value.Rows, kernel.BlockRows, func(lo, hi int) {
+			withScratch(func(scratch *kernel.Part) {
+				rows := scratch.Scratch(hi-lo, p.Value.Cols)
+				p.lateGradient(rows, lo)
+				for at := 0; at < len(rows.Data); at += elementGrain {
+					t.update(p, rows.Data[at:min(at+elementGrain, len(rows.Data))], lo*rows.Cols+at, rate)
+				}
+			})
+		})
+		p.lateGradient = nil
+	}
+}
+
+// update applies the gradient of the values that start at from.
+func (t *Tape) update(p parameter, gradient []float32, from int, rate float64) {
+	weights := p.Value.Data[from:min(from+len(gradient), len(p.mean))]
+	if t.Decay > 0 {
+		kernel.Axpy(gradient[:len(weights)], float32(t.Decay), weights)
+	}
+	kernel.Adam(weights, gradient, p.mean[from:], p.square[from:], rate, t.Epsilon, t.steps)
 }

@@ -26,6 +26,20 @@ func (t *Tape) NewSignalParameters(pairs int) *Tensor {
 	return p
 }
 
+// ConstrainSignal brings the parameters back to where a signal needs both its
+// ligand and its receptor, and rises with each. Left free, a slope that starts
+// small can change sign, which silences its pair or inverts it.
+func ConstrainSignal(parameters *Tensor) {
+	const leastSlope = 0.25
+	for _, row := range []int{kernel.LigandSlope, kernel.ReceptorSlope} {
+		slopes, offsets := parameters.Value.Row(row), parameters.Value.Row(row+1)
+		for k := range slopes {
+			slopes[k] = max(slopes[k], leastSlope)
+			offsets[k] = min(max(offsets[k], -slopes[k]/4), 0)
+		}
+	}
+}
+
 // Signal returns the strength of each pair at each spot, as kernel.Signal defines it.
 func (t *Tape) Signal(s Signals, parameters *Tensor) *Tensor {
 	spots, pairs := s.Receptors.Rows, s.Receptors.Cols

@@ -14,7 +14,6 @@ import (
 	"microtome/dataset"
 	"microtome/models/kernel"
 	"microtome/models/random"
-	"microtome/parallel"
 )
 
 // ErrNotFinite reports a loss that overflowed or became NaN.
@@ -58,9 +57,8 @@ type Tape struct {
 	steps      int
 	loss       float64
 	recorded   []operation
-	// panels, transposed and chunks are scratch space for the current operation.
+	// panels and transposed are scratch space for the current operation.
 	panels, transposed kernel.Panels
-	chunks             []negativeChunk
 }
 
 type operation struct {
@@ -86,7 +84,7 @@ func (t *Tape) Step(rate float64) (float64, error) {
 		return loss, ErrNotFinite
 	}
 	t.steps++
-	parallel.For(len(t.parameters), 1, func(i, _ int) { t.descend(t.parameters[i], rate) })
+	t.descend(rate)
 	return loss, nil
 }
 
