@@ -29,8 +29,16 @@ func ScaleDepth(counts *dataset.Sparse, total float64) *dataset.Sparse {
 
 // LogNormalize returns ln(1 + x) of the counts at median depth, as scanpy's
 // normalize_total and log1p do.
-func LogNormalize(counts *dataset.Sparse) *dataset.Sparse {
-	logged := ScaleDepth(counts, 0)
+func LogNormalize(counts *dataset.Sparse) *dataset.Sparse { return logInPlace(ScaleDepth(counts, 0)) }
+
+// Log1p returns ln(1 + x) of the counts as they are.
+func Log1p(counts *dataset.Sparse) *dataset.Sparse {
+	logged := *counts
+	logged.Value = slices.Clone(counts.Value)
+	return logInPlace(&logged)
+}
+
+func logInPlace(logged *dataset.Sparse) *dataset.Sparse {
 	parallel.For(len(logged.Value), 1<<14, func(lo, hi int) {
 		values := logged.Value[lo:hi]
 		for k := range values {

@@ -1,0 +1,48 @@
+package simulate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Networks is prior knowledge about a cohort's genes, as pairs of their names.
+// Each network has planted edges among the markers of one layer, and as many
+// again between genes that mark nothing.
+type Networks struct {
+	// LigandReceptor pairs each odd-numbered marker with the next, so that the pair signals in their layer.
+	LigandReceptor [][2]string
+	// Regulatory makes each layer's first marker regulate the others.
+	Regulatory [][2]string
+	// Interactions link each marker to the next three of its layer.
+	Interactions [][2]string
+}
+
+// PlantedNetworks returns the networks of the cohort that the options describe.
+func PlantedNetworks(options Options) (n Networks) {
+	names := newProgramme(cmp.Or(options.Genes, 1000), options.Seed.Sub(0).Rand()).names
+	withPrefix := func(prefix string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+	}
+	others, rng := withPrefix("GENE"), options.Seed.Sub(3).Rand()
+	plant := func(edges *[][2]string, from, to string) {
+		*edges = append(*edges, [2]string{from, to})
+		if len(others) > 0 {
+			*edges = append(*edges, [2]string{others[rng.IntN(len(others))], others[rng.IntN(len(others))]})
+		}
+	}
+	for layer := range Layers {
+		markers := withPrefix(fmt.Sprintf("L%dMARK", layer+1))
+		for k := 1; k < len(markers); k++ {
+			plant(&n.Regulatory, markers[0], markers[k])
+			if k%2 == 1 {
+				plant(&n.LigandReceptor, markers[k-1], markers[k])
+			}
+			for _, earlier := range markers[max(k-3, 0):k] {
+				plant(&n.Interactions, earlier, markers[k])
+			}
+		}
+	}
+	return n
+}

@@ -1,0 +1,105 @@
+package stkeep
+
+import (
+	"cmp"
+	"slices"
+
+	"microtome/dataset"
+	"microtome/models/graph"
+	"microtome/models/neighbors"
+	"microtome/models/random"
+	"microtome/models/reduce"
+	"microtome/parallel"
+)
+
+// These sizes of neighbourhoods count the spot itself.
+const graphSpots, positiveSpots = 7, 6
+
+func nearestInSpace(positions []dataset.Point, k int) *dataset.Sparse {
+	return graph.WithLoops(graph.Nearest(positions, k-1))
+}
+
+// nearestRows links each row of x to the k nearest, counting itself, with weight one.
+func nearestRows(x dataset.Dense, k int, seed random.Stream) (*dataset.Sparse, error) {
+	lists, err := neighbors.Find(x, k-1, seed)
+	if err != nil {
+		return nil, err
+	}
+	return listed(x.Rows, x.Rows, func(i int) []int32 {
+		others, _ := lists.Row(i)
+		return append([]int32{int32(i)}, others...)
+	}), nil
+}
+
+func nearestByCosine(x dataset.Dense, seed random.Stream) (*dataset.Sparse, error) {
+	return nearestRows(reduce.UnitRows(x), graphSpots, seed)
+}
+
+// listed returns the matrix with ones in the distinct columns that list, which is called concurrently, gives for each row.
+func listed(rows, cols int, list func(row int) []int32) *dataset.Sparse {
+	lists := make([][]int32, rows)
+	parallel.For(rows, 256, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			lists[i] = list(i)
+			slices.Sort(lists[i])
+		}
+	})
+	matrix := dataset.NewSparse(cols)
+	for _, list := range lists {
+		for _, j := range list {
+			matrix.Append(j, 1)
+		}
+		matrix.EndRow()
+	}
+	return matrix
+}
+
+// membership links each node to its group.
+func membership(groups []int) *dataset.Sparse {
+	return listed(len(groups), slices.Max(groups)+1, func(i int) []int32 { return []int32{int32(groups[i])} })
+}
+
+// members lists the nodes of each group.
+func members(groups []int) [][]int {
+	lists := make([][]int, slices.Max(groups)+1)
+	for node, group := range groups {
+		lists[group] = append(lists[group], node)
+	}
+	return lists
+}
+
+// spotPositives links each spot to the nearest of its own region, or of any if regions is nil.
+func spotPositives(positions []dataset.Point, regions []int) *dataset.Sparse {
+	if regions == nil {
+		return nearestInSpace(positions, positiveSpots)
+	}
+	lists := make([][]int32, len(positions))
+	for _, spots := range members(regions) {
+		near := nearestInSpace(dataset.Pick(positions, spots), positiveSpots)
+		for k, i := range spots {
+			local, _ := near.Row(k)
+			for _, j := range local {
+				lists[i] = append(lists[i], int32(spots[j]))
+			}
+		}
+	}
+	return listed(len(positions), len(positions), func(i int) []int32 { return lists[i] })
+}
+
+// best keeps the nodes with the highest scores that it is offered; the earlier wins a tie.
+type best struct {
+	limit  int
+	nodes  []int32
+	scores []float32
+}
+
+func (b *best) offer(node int32, score float32) {
+	if len(b.nodes) == b.limit {
+		if score <= b.scores[b.limit-1] {
+			return
+		}
+		b.nodes, b.scores = b.nodes[:b.limit-1], b.scores[:b.limit-1]
+	}
+	at, _ := slices.BinarySearchFunc(b.scores, score, func(kept, offered float32) int { return cmp.Or(cmp.Compare(offered, kept), -1) })
+	b.nodes, b.scores = slices.Insert(b.nodes, at, node), slices.Insert(b.scores, at, score)
+}

@@ -1,0 +1,63 @@
+package stkeep
+
+import (
+	"math"
+	"slices"
+
+	"microtome/dataset"
+	"microtome/models/kernel"
+	"microtome/parallel"
+)
+
+// Signatures returns spots by gene sets: the mean over a set's genes of their z-scores among the spots.
+func Signatures(logged *dataset.Sparse, sets [][]int) dataset.Dense {
+	m, weights, offsets := momentsOf(logged), dataset.NewDense(logged.Cols, len(sets)), make([]float32, len(sets))
+	for k, genes := range sets {
+		for _, gene := range genes {
+			weight := m.precisions[gene] / float64(len(genes))
+			weights.Row(gene)[k] = float32(weight)
+			offsets[k] -= float32(weight * m.means[gene])
+		}
+	}
+	scores := dataset.NewDense(logged.Rows, len(sets))
+	parallel.For(logged.Rows, kernel.BlockRows, func(lo, hi int) {
+		kernel.SparseMulRows(scores.RowRange(lo, hi), logged, lo, weights, kernel.Repeat(offsets, hi-lo))
+	})
+	return scores
+}
+
+// Spearman returns the rank correlation of each column of a with each of b. It
+// is zero where either is constant.
+func Spearman(a, b dataset.Dense) dataset.Dense {
+	correlations := dataset.NewDense(a.Cols, b.Cols)
+	kernel.MulTB(correlations, unitRanks(a), unitRanks(b))
+	return correlations
+}
+
+// unitRanks returns a row for each column of x, with its centred ranks at length one. Ties share their mean.
+func unitRanks(x dataset.Dense) dataset.Dense {
+	ranks := dataset.NewDense(x.Cols, x.Rows)
+	parallel.For(x.Cols, 16, func(lo, hi int) {
+		keys := make([]uint64, x.Rows)
+		for col := lo; col < hi; col++ {
+			for i := range keys {
+				bits := math.Float32bits(x.Row(i)[col] + 0) // the addition makes -0 equal to 0
+				keys[i] = uint64(bits^(uint32(int32(bits)>>31)|1<<31))<<32 | uint64(i)
+			}
+			slices.Sort(keys)
+			row := ranks.Row(col)
+			for first, end := 0, 0; first < len(keys); first = end {
+				for end < len(keys) && keys[end]>>32 == keys[first]>>32 {
+					end++
+				}
+				for _, key := range keys[first:end] {
+					row[uint32(key)] = float32(first+end-len(keys)) / 2
+				}
+			}
+			if squares := kernel.Dot(row, row); squares > 0 {
+				kernel.Scale(row, float32(1/math.Sqrt(float64(squares))), row)
+			}
+		}
+	})
+	return ranks
+}
