@@ -77,16 +77,22 @@ func normalize(w *dataset.Sparse) {
 // Average returns, for each node, the mean of x over itself and its neighbours.
 // The graph may be directed.
 func Average(g *dataset.Sparse, x dataset.Dense) dataset.Dense {
-	mean := WithLoops(g)
+	averaged := dataset.NewDense(g.Rows, x.Cols)
+	kernel.SparseMul(averaged, Mean(WithLoops(g)), x)
+	return averaged
+}
+
+// Mean returns the matrix that averages over each node's neighbours.
+func Mean(g *dataset.Sparse) *dataset.Sparse {
+	mean := *g
+	mean.Value = make([]float32, len(g.Value))
 	for i := range mean.Rows {
 		_, weights := mean.Row(i)
 		for k := range weights {
 			weights[k] = 1 / float32(len(weights))
 		}
 	}
-	averaged := dataset.NewDense(g.Rows, x.Cols)
-	kernel.SparseMul(averaged, mean, x)
-	return averaged
+	return &mean
 }
 
 // Closeness returns g with 1/distance for each edge, in units of the mean edge.

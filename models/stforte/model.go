@@ -1,8 +1,8 @@
 package stforte
 
 import (
-	"microtome/dataset"
 	"microtome/models/graph"
+	"microtome/models/kernel"
 	"microtome/models/nn"
 )
 
@@ -20,7 +20,7 @@ type model struct {
 	generator, critic *nn.Tape
 
 	attrEncoder, attrDecoder, topoDecoder, discriminator nn.MLP
-	topoEncoder                                          topologyEncoder
+	topoEncoder                                          *topologyEncoder
 }
 
 func newModel(in Input, config Config) *model {
@@ -59,6 +59,9 @@ func (m *model) encode(t *nn.Tape, first firstLayers) (attr, topo *nn.Tensor) {
 // the generator's: both see the same encoders, so they share the first layers.
 // Epoch 0 has no adversarial terms. It returns the generator's loss.
 func (m *model) epoch(epoch int) (float64, error) {
+	if m.Hidden > 0 {
+		m.topoEncoder.hide(m.Hidden, m.Seed.Sub(-1).Sub(epoch))
+	}
 	first := m.firstLayers()
 	if epoch > 1 {
 		m.addDiscriminatorLoss(first)
@@ -92,9 +95,19 @@ func (m *model) addDiscriminatorLoss(first firstLayers) {
 	t.Classify(t.Apply(t.Rows(topo, m.observed), m.discriminator), false, m.Adversarial)
 }
 
-func (m *model) encodeWithoutDropout() (attr, topo dataset.Dense) {
-	m.generator.Dropout = 0
-	defer m.generator.Discard()
-	zx, za := m.encode(m.generator, m.firstLayers())
-	return zx.Value.Clone(), za.Value.Clone()
+// encodings ends training. Its Attr has rows for the observed nodes alone.
+func (m *model) encodings() Encodings {
+	t := m.generator
+	defer t.Discard()
+	t.Dropout = 0
+	if m.Hidden > 0 {
+		m.topoEncoder.show(m.topoEncoder.features)
+	}
+	attr, topo := m.encode(t, m.firstLayers())
+	encodings := Encodings{Attr: attr.Value.Clone(), Topo: topo.Value.Clone()}
+	if m.SpatialComponents > 0 {
+		encodings.Profile = t.Apply(topo, m.attrDecoder).Value.Clone()
+		kernel.Combine(encodings.Profile.Data, DecodedShare, encodings.Profile.Data, 1-DecodedShare, m.topoEncoder.features.Data)
+	}
+	return encodings
 }

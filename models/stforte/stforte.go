@@ -7,11 +7,10 @@ package stforte
 import (
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 
 	"microtome/dataset"
 	"microtome/models/graph"
+	"microtome/models/nn"
 	"microtome/models/random"
 )
 
@@ -41,12 +40,29 @@ type Config struct {
 	// Pathfinder learns each graph layer's edge weights from the distances,
 	// instead of weighing all edges alike.
 	Pathfinder bool
-	Seed       random.Stream
+	// SpatialComponents, unless zero, trains on that many directions in which
+	// neighbours' features agree most, and adds a Profile to the encodings.
+	SpatialComponents int
+	// Hidden is the share of nodes, redrawn each epoch, whose features the
+	// topology encoder must infer from their neighbours.
+	Hidden float64
+	Seed   random.Stream
 }
 
 // Paper returns the published settings for one section of a lattice.
 func Paper() Config {
 	return Config{Epochs: 450, Cross: 10, Adversarial: 4, Rate: 0.001, Dropout: 0.1}
+}
+
+// DefaultComponents is how many log-normalised principal components Default expects.
+const DefaultComponents = 200
+
+// Default returns the settings that make STForte a denoiser of spatial
+// components. docs/methods.md gives the reasons.
+func Default() Config {
+	config := Paper()
+	config.Epochs, config.Rate, config.SpatialComponents, config.Hidden = 150, 0.003, 28, 0.5
+	return config
 }
 
 // Encodings have a row for every node.
@@ -55,6 +71,9 @@ type Encodings struct {
 	Attr dataset.Dense
 	// Topo encodes expression through the graph.
 	Topo dataset.Dense
+	// Profile holds the spatial components, the strongest first: part as measured,
+	// part as decoded from Topo. It is empty if there are none.
+	Profile dataset.Dense
 }
 
 // Comb returns both encodings side by side.
@@ -66,6 +85,9 @@ func Train(in Input, config Config, progress func(epoch int)) (Encodings, error)
 	if len(in.Observed) == 0 || in.Features.Cols == 0 {
 		return Encodings{}, errors.New("no node has any features to train on")
 	}
+	if config.SpatialComponents > 0 {
+		in.Features = spatialComponents(in, config.SpatialComponents)
+	}
 	m := newModel(in, config)
 	for epoch := range config.Epochs {
 		if _, err := m.epoch(epoch); err != nil {
@@ -75,11 +97,10 @@ func Train(in Input, config Config, progress func(epoch int)) (Encodings, error)
 			progress(epoch + 1)
 		}
 	}
-	attr, topo := m.encodeWithoutDropout()
-	if slices.ContainsFunc(attr.Data, notFinite) || slices.ContainsFunc(topo.Data, notFinite) {
-		return Encodings{}, errors.New("an encoding is not finite")
+	encodings := m.encodings()
+	if err := errors.Join(nn.Finite(encodings.Attr), nn.Finite(encodings.Topo)); err != nil {
+		return Encodings{}, err
 	}
-	return Encodings{Attr: graph.Propagate(in.Graph, in.Observed, attr), Topo: topo}, nil
+	encodings.Attr = graph.Propagate(in.Graph, in.Observed, encodings.Attr)
+	return encodings, nil
 }
-
-func notFinite(value float32) bool { return !(math.Abs(float64(value)) <= math.MaxFloat32) }

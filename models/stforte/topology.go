@@ -5,6 +5,7 @@ import (
 	"microtome/models/graph"
 	"microtome/models/kernel"
 	"microtome/models/nn"
+	"microtome/models/random"
 )
 
 // pathfinderWidth is the hidden width of the network that weighs an edge.
@@ -16,36 +17,67 @@ type topologyEncoder struct {
 	pattern nn.Pattern
 	// pathfinders has a network per layer that learns N; without them N is fixed.
 	pathfinders []nn.MLP
-	// input is X on all nodes, or N·X where N is fixed, since that never changes.
-	input *nn.Tensor
+	// features is X on all nodes. input is what the first layer gets of it:
+	// already multiplied by N where N is fixed, which spares that every epoch.
+	features, visible dataset.Dense
+	input             *nn.Tensor
+	fixed             *dataset.Sparse
 }
 
-func newTopologyEncoder(t *nn.Tape, in Input, pathfinder bool, widths ...int) topologyEncoder {
-	e := topologyEncoder{layers: nn.NewMLP(t.NewGlorotLayer, widths...)}
-	x := graph.Propagate(in.Graph, in.Observed, in.Features)
+func newTopologyEncoder(t *nn.Tape, in Input, pathfinder bool, widths ...int) *topologyEncoder {
+	e := &topologyEncoder{
+		layers:   nn.NewMLP(t.NewGlorotLayer, widths...),
+		features: graph.Propagate(in.Graph, in.Observed, in.Features),
+		input:    nn.Constant(dataset.NewDense(in.Graph.Rows, in.Features.Cols)),
+	}
 	if pathfinder {
 		for range e.layers {
 			e.pathfinders = append(e.pathfinders, nn.NewMLP(t.NewLayer, 1, pathfinderWidth, 1))
 		}
-		e.pattern, e.input = nn.NewPattern(graph.WithLoops(graph.Closeness(in.Graph))), nn.Constant(x)
-		return e
+		e.pattern = nn.NewPattern(graph.WithLoops(graph.Closeness(in.Graph)))
+	} else {
+		e.fixed = graph.Normalized(in.Graph)
+		e.pattern = nn.NewPattern(e.fixed)
 	}
-	n, smoothed := graph.Normalized(in.Graph), dataset.NewDense(x.Rows, x.Cols)
-	kernel.SparseMul(smoothed, n, x)
-	e.pattern, e.input = nn.NewPattern(n), nn.Constant(smoothed)
+	e.show(e.features)
 	return e
 }
 
+// show makes x the encoder's input.
+func (e *topologyEncoder) show(x dataset.Dense) {
+	if e.fixed == nil {
+		e.input.Value.CopyFrom(x)
+	} else {
+		kernel.SparseMul(e.input.Value, e.fixed, x)
+	}
+}
+
+// hide shows the features with a share of the nodes blanked, and the others scaled up to match.
+func (e *topologyEncoder) hide(share float64, stream random.Stream) {
+	if e.visible.Rows == 0 {
+		e.visible = e.features.Clone()
+	}
+	rng := stream.Rand()
+	for i := range e.features.Rows {
+		if rng.Float64() < share {
+			clear(e.visible.Row(i))
+		} else {
+			kernel.Scale(e.visible.Row(i), float32(1/(1-share)), e.features.Row(i))
+		}
+	}
+	e.show(e.visible)
+}
+
 // first returns the first layer's output, before its activation.
-func (e topologyEncoder) first(t *nn.Tape) *nn.Tensor {
-	if e.pathfinders == nil {
+func (e *topologyEncoder) first(t *nn.Tape) *nn.Tensor {
+	if e.fixed != nil {
 		return t.Linear(e.input, e.layers[0], nn.Identity)
 	}
 	return t.Convolve(e.adjacency(t, 0), e.input, e.layers[0], nn.Identity)
 }
 
 // rest finishes what first began.
-func (e topologyEncoder) rest(t *nn.Tape, first *nn.Tensor) *nn.Tensor {
+func (e *topologyEncoder) rest(t *nn.Tape, first *nn.Tensor) *nn.Tensor {
 	h, last := t.Rectify(first), len(e.layers)-1
 	for i := 1; i < last; i++ {
 		h = t.Convolve(e.adjacency(t, i), h, e.layers[i], nn.Rectified)
@@ -53,8 +85,8 @@ func (e topologyEncoder) rest(t *nn.Tape, first *nn.Tensor) *nn.Tensor {
 	return t.Convolve(e.adjacency(t, last), h, e.layers[last], nn.Identity)
 }
 
-func (e topologyEncoder) adjacency(t *nn.Tape, layer int) nn.Adjacency {
-	if e.pathfinders == nil {
+func (e *topologyEncoder) adjacency(t *nn.Tape, layer int) nn.Adjacency {
+	if e.fixed != nil {
 		return e.pattern.Fixed()
 	}
 	// Dropout would weigh an edge and its reverse differently.

@@ -1,0 +1,88 @@
+// Package domains divides a tissue into domains by the consensus of many mixtures.
+//
+// One mixture of k components favours groups of like size, so it splits a large
+// domain before it finds a small one, and its answer depends on its start. Here
+// each member of an ensemble fits too many components, and merges those that
+// differ least, whatever their size. Spots that most members keep together form
+// a domain.
+package domains
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"microtome/dataset"
+	"microtome/models/cluster"
+	"microtome/models/graph"
+	"microtome/models/random"
+	"microtome/parallel"
+)
+
+var (
+	// A member has between these many components for each domain.
+	FewestPerDomain, MostPerDomain = 1.5, 2.0
+	// members vote on one count; a survey shares at most mostMembers among its counts.
+	Members, mostMembers = 48, 144
+	// leastShare is the smallest domain, as a share of the mean one.
+	LeastShare = 0.15
+)
+
+// Result is one division of the tissue.
+type Result struct {
+	// Labels number the domains from zero by falling size.
+	Labels []int
+	// Stability is the mean adjusted Rand index between the members and their consensus.
+	Stability float64
+}
+
+// Consensus finds count domains. profile has a row for each node of the
+// symmetric graph g, not yet smoothed, and its leading columns matter most.
+func Consensus(profile dataset.Dense, g *dataset.Sparse, count int, seed random.Stream) (Result, error) {
+	results, err := Survey(profile, g, count, count, seed)
+	if err != nil {
+		return Result{}, err
+	}
+	return results[0], nil
+}
+
+// Survey returns a Result for each count from fewest to most. The counts share
+// members, so each has fewer than in Consensus.
+func Survey(profile dataset.Dense, g *dataset.Sparse, fewest, most int, seed random.Stream) ([]Result, error) {
+	if fewest < 1 || most < fewest || most > profile.Rows {
+		return nil, fmt.Errorf("cannot find %d to %d domains among %d spots", fewest, most, profile.Rows)
+	}
+	surroundings := graph.Surroundings(g)
+	ensemble, err := fitEnsemble(newViews(profile, g, surroundings), fewest, most, seed)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]Result, most-fewest+1)
+	parallel.For(len(results), 1, func(i, _ int) {
+		count := fewest + i
+		var voters []member
+		for _, m := range ensemble {
+			if perDomain := m.components / float64(count); perDomain >= FewestPerDomain && perDomain <= MostPerDomain {
+				voters = append(voters, m)
+			}
+		}
+		partitions := make([][]uint16, len(voters))
+		parallel.For(len(voters), 1, func(v, _ int) { partitions[v] = voters[v].mergedTo(count) })
+		results[i] = agree(partitions, count, seed.Sub(-1))
+		results[i].Labels = cluster.BySize(sharpen(profile, g, results[i].Labels))
+	})
+	return results, nil
+}
+
+// fitEnsemble spreads the members' sizes evenly on a logarithmic scale, and cycles through the views.
+func fitEnsemble(views []view, fewest, most int, seed random.Stream) ([]member, error) {
+	smallest := FewestPerDomain * float64(fewest)
+	span := math.Log(MostPerDomain * float64(most) / smallest)
+	size := min(int(math.Round(float64(Members)*span/math.Log(MostPerDomain/FewestPerDomain))), mostMembers)
+	ensemble, failures := make([]member, size), make([]error, size)
+	parallel.For(size, 1, func(i, _ int) {
+		components := smallest * math.Exp(span*(float64(i)+0.5)/float64(size))
+		ensemble[i], failures[i] = fitMember(views[i%len(views)], components, seed.Sub(i))
+	})
+	return ensemble, cmp.Or(failures...)
+}

@@ -1,0 +1,74 @@
+package domains
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"microtome/models/cluster"
+	"microtome/models/kernel"
+	"microtome/models/random"
+)
+
+var Gamma = 0.0
+
+// member is a mixture with more components than there are domains.
+type member struct {
+	// components is how many it was meant to have, before rounding.
+	components float64
+	labels     []int
+	groups     groups
+}
+
+func fitMember(x view, components float64, seed random.Stream) (member, error) {
+	options := cluster.Options{Components: min(int(math.Round(components)), x.Rows), Seed: seed, Starts: cluster.Starts{KMeans: 1}}
+	fits, err := cluster.Mixtures(x, options)
+	if err != nil {
+		return member{}, err
+	}
+	return member{components, fits[0].Labels, groupsOf(x, fits[0].Labels)}, nil
+}
+
+// mergedTo joins the two closest groups until count are left. A group too small
+// to be a domain goes first, however distinct.
+func (m member) mergedTo(count int) []uint16 {
+	g := m.groups.clone()
+	owner, alive := make([]int32, len(g.sizes)), make([]int32, len(g.sizes))
+	for label := range owner {
+		owner[label], alive[label] = int32(label), int32(label)
+	}
+	distances := make([]float32, len(alive))
+	for len(alive) > count {
+		slices.SortStableFunc(alive, func(a, b int32) int { return cmp.Compare(g.sizes[b], g.sizes[a]) })
+		first := 1
+		if last := len(alive) - 1; g.sizes[alive[last]] < LeastShare*float64(len(m.labels))/float64(count) {
+			first = last
+		}
+		_, means := g.whitening()
+		into, from, least := 0, first, float32(math.Inf(1))
+		for smaller := first; smaller < len(alive); smaller++ {
+			kernel.SquaredDistances(distances, means.Row(int(alive[smaller])), means, alive[:smaller])
+			for larger, distance := range distances[:smaller] {
+				if Gamma > 0 {
+					a, b := g.sizes[alive[smaller]], g.sizes[alive[larger]]
+					distance *= float32(math.Pow(a*b/(a+b), Gamma))
+				}
+				if distance < least {
+					into, from, least = larger, smaller, distance
+				}
+			}
+		}
+		g.absorb(int(alive[into]), int(alive[from]))
+		for label := range owner {
+			if owner[label] == alive[from] {
+				owner[label] = alive[into]
+			}
+		}
+		alive = slices.Delete(alive, from, from+1)
+	}
+	labels := make([]uint16, len(m.labels))
+	for i, label := range m.labels {
+		labels[i] = uint16(owner[label])
+	}
+	return labels
+}
