@@ -26,7 +26,7 @@ func (f *findings) findDomains(w *walk, s section, method string, e encoded) (ta
 	case domains != settings.Auto:
 		args.Domains = domains
 	default:
-		if args.Domains, args.Resolution, ok = f.survey(w, s, method, how); !ok {
+		if args.Domains, args.Resolution, ok = f.survey(w, s, method, e, how); !ok {
 			return tasks.Partition{}, false
 		}
 	}
@@ -51,14 +51,14 @@ func clustering(w *walk, s section, e encoded) (tasks.Clustering, bool) {
 		}
 	case resolved:
 		how.Algorithm = tasks.Leiden
-	case e.consensus:
+	case e.profile != nil:
 		how.Algorithm = tasks.Consensus
 	default:
 		how.Algorithm = tasks.Mixture
 	}
 	if how.Algorithm == tasks.Consensus {
 		graph, ok := spatialGraph(w, s)
-		how.Graph = graph.Graph
+		how.Encoding, how.Graph = e.profile, graph.Graph
 		return how, ok
 	}
 	// Masked spots have smoother encodings than the rest, and could make domains of their own.
@@ -68,11 +68,14 @@ func clustering(w *walk, s section, e encoded) (tasks.Clustering, bool) {
 	return how, true
 }
 
-func (f *findings) survey(w *walk, s section, method string, how tasks.Clustering) (domains int, resolution float64, ok bool) {
+func (f *findings) survey(w *walk, s section, method string, e encoded, how tasks.Clustering) (domains int, resolution float64, ok bool) {
 	if !how.Algorithm.Modular() {
 		graph, ok := spatialGraph(w, s)
-		if how.Graph = graph.Graph; !ok {
+		if !ok {
 			return 0, 0, false
+		}
+		if how.Graph = graph.Graph; e.profile != nil {
+			how.Encoding, how.Algorithm = e.profile, tasks.Consensus
 		}
 	}
 	choice, ok := need(w, tasks.Survey, how)

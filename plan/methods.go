@@ -17,8 +17,8 @@ var methods = map[string]func(*walk, section) (encoded, bool){
 type encoded struct {
 	// basis is what is clustered and laid out.
 	basis tasks.Encoding
-	// consensus says that basis is a profile, whose domains are best found by tasks.Consensus.
-	consensus bool
+	// profile, if given, is basis before smoothing, and its domains come by consensus.
+	profile tasks.Encoding
 	// embeddings and entries go into the h5ad.
 	embeddings []tasks.Embedding
 	entries    []tasks.Artifact[tasks.Entries]
@@ -33,6 +33,19 @@ func spatialGraph(w *walk, s section) (tasks.GraphResult, bool) {
 		neighbours = 18
 	}
 	return need(w, tasks.Graph, tasks.GraphArgs{Positions: s.read.Positions, Neighbours: settings.Or(s.Settings.Graph.Neighbours, neighbours)})
+}
+
+// fromProfile is the encoding of a method that gives spatial components, the
+// strongest first. They go into obsm under the name, and smoothed under name_smoothed.
+func fromProfile(w *walk, s section, name string, profile tasks.Artifact[dataset.Dense]) (encoded, bool) {
+	graph, ok := spatialGraph(w, s)
+	if !ok {
+		return encoded{}, false
+	}
+	smoothed, ok := need(w, tasks.Surround, tasks.SurroundArgs{Profile: profile, Graph: graph.Graph})
+	e := encoded{basis: tasks.Encoding{smoothed.Encoding}, profile: tasks.Encoding{profile}}
+	e.embeddings = []tasks.Embedding{{Name: name, Encoding: e.profile}, {Name: name + "_smoothed", Encoding: e.basis}}
+	return e, ok
 }
 
 func encodePCA(w *walk, s section) (encoded, bool) {

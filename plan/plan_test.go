@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"microtome/dataset"
+	"microtome/formats/annotation"
 	"microtome/messages"
 	"microtome/objectstore"
 	"microtome/settings"
@@ -25,7 +26,9 @@ func drawRequest(t *rapid.T) *Request {
 		sample.Source.Files = []tasks.Input{{Path: rapid.SampledFrom([]string{"a", "b"}).Draw(t, "file")}}
 		sample.Labels.Column = rapid.SampledFrom([]string{"", "layer"}).Draw(t, "labels")
 		sample.Settings.Methods = rapid.SampledFrom([][]string{{"stforte"}, {"pca"}, {"pca", "stforte"}}).Draw(t, "methods")
-		sample.Settings.Domains = rapid.IntRange(2, 3).Draw(t, "domains")
+		sample.Settings.Domains = rapid.SampledFrom([]int{settings.Auto, 2, 3}).Draw(t, "domains")
+		sample.Mask.Column = rapid.SampledFrom([]string{"", "fold"}).Draw(t, "mask")
+		sample.Settings.STForte.Padding = rapid.Bool().Draw(t, "padding")
 		request.Samples = append(request.Samples, sample)
 	}
 	return request
@@ -34,9 +37,16 @@ func drawRequest(t *rapid.T) *Request {
 // pretend makes up a manifest whose artifacts depend on the task's key alone.
 // One task in failOneIn fails; zero fails none.
 func pretend(task messages.Task, failOneIn uint32) *tasks.Manifest {
-	result := map[string]any{"Passed": 100, "Metrics": []tasks.Metric{{Name: task.Key}}}
-	for _, name := range []string{"Measured", "Described", "Positions", "Labels", "Observed", "Report", "Graph", "Features", "Encoding", "Attr", "Topo", "Domains", "File"} {
+	result := map[string]any{"Passed": 100, "Count": 3, "Lattice": true, "Metrics": []tasks.Metric{{Name: task.Key}}}
+	for _, name := range []string{"Measured", "Described", "Positions", "Labels", "Observed", "Report", "Graph", "Features", "Encoding", "Attr", "Topo", "Profile", "Domains", "File",
+		"Unmasked", "Places", "Lists", "Layout", "Candidates", "Ranking", "Entries", "Expression"} {
 		result[name] = objectstore.Blob{SHA256: name + task.Key[:16]}
+	}
+	switch task.Kind {
+	case "train":
+		result = map[string]any{"Spots": result}
+	case "survey":
+		result["Domains"] = 7
 	}
 	manifest := &tasks.Manifest{Key: task.Key, Kind: task.Kind}
 	manifest.Result, _ = json.Marshal(result)
@@ -56,7 +66,7 @@ func play(t *rapid.T, request *Request, failOneIn uint32) (outcomes []Outcome, d
 			t.Fatal("the plan ended with tasks left")
 		}
 		for _, task := range ready {
-			if isCheck := slices.Contains([]string{"read", "labels", "qc"}, task.Kind); isCheck != (plan.Checks() == nil) {
+			if isCheck := slices.Contains([]string{"read", "labels", "mask", "qc"}, task.Kind); isCheck != (plan.Checks() == nil) {
 				t.Fatalf("%s is ready on the wrong side of the checks", task.Kind)
 			}
 		}
@@ -104,7 +114,7 @@ func TestSamplesFareAsTheyWouldAlone(t *testing.T) {
 			if diff := cmp.Diff(alone[0], together[i]); diff != "" {
 				t.Fatal(diff)
 			}
-			if len(alone[0].Problems) == 0 && len(alone[0].Files) != 2 {
+			if len(alone[0].Problems) == 0 && len(alone[0].Files) < 3 {
 				t.Fatalf("no problem, yet the files are %v", alone[0].Files)
 			}
 		}
@@ -122,22 +132,32 @@ func TestForecastMatchesTheRun(t *testing.T) {
 		}
 		steps, paths := Forecast(request, func(key string) *tasks.Manifest { return stored[key] })
 		cached := slices.DeleteFunc(slices.Clone(steps), func(step Step) bool { return !step.Cached })
-		if len(steps) != len(done) || len(cached) != len(stored) || len(paths) != 1+2*len(outcomes) {
+		files := []string{MetricsFile}
+		for _, outcome := range outcomes {
+			for _, file := range outcome.Files {
+				files = append(files, file.Path)
+			}
+		}
+		// Past a missing survey, the forecast cannot tell that two samples will share tasks.
+		if len(steps) < len(done) || len(outcomes) == 1 && len(steps) > len(done) || len(cached) != len(stored) || !slices.Equal(paths, files) {
 			t.Fatalf("forecast %d tasks, %d cached, and %v; the run had %d and %d", len(steps), len(cached), paths, len(done), len(stored))
 		}
 	})
 }
 
 func TestChangesRepeatOnlyWhatTheyMust(t *testing.T) {
-	downstream := []string{"cluster", "h5ad", "score", "table"}
+	downstream := []string{"cluster", "separation", "markers", "paga", "carry", "score", "h5ad", "table", "marker-table", "imputed-h5ad"}
 	for name, c := range map[string]struct {
 		change  func(*Sample)
 		mayRedo []string
 	}{
-		"domains": {func(s *Sample) { s.Settings.Domains += 5 }, downstream},
-		"seed":    {func(s *Sample) { s.Settings.Seed++ }, append([]string{"train"}, downstream...)},
-		"labels":  {func(s *Sample) { s.Labels.Column = "other" }, []string{"labels", "score", "h5ad"}},
-		"name":    {func(s *Sample) { s.Name += "x" }, []string{"h5ad"}},
+		"domains": {func(s *Sample) { s.Settings.Domains = 9 }, downstream},
+		"seed":    {func(s *Sample) { s.Settings.Seed++ }, append([]string{"train", "survey", "survey-table", "neighbours", "umap", "impute"}, downstream...)},
+		"naming": {func(s *Sample) {
+			s.DomainNames = []annotation.DomainName{{Sample: s.Name, Domain: 1, Name: "a"}}
+		}, append([]string{"merge"}, downstream[1:]...)},
+		"labels": {func(s *Sample) { s.Labels.Column = "other" }, []string{"labels", "score", "h5ad"}},
+		"name":   {func(s *Sample) { s.Name += "x" }, []string{"h5ad", "imputed-h5ad"}},
 	} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			request := drawRequest(t)

@@ -23,21 +23,31 @@ func encodeSTForte(w *walk, s section) (encoded, bool) {
 		Features: features.Features, Observed: s.qc.Observed, Graph: nodes.Graph, Added: nodes.Added,
 		Config: stforteConfig(s, graph.Lattice),
 	})
-	e := stforteEncodings(s, trained.Spots)
+	if !ok {
+		return encoded{}, false
+	}
+	e, ok := stforteEncodings(w, s, trained.Spots)
 	if s.imputes() {
 		e.guide = &tasks.Guide{
 			Positions: s.read.Positions, Observed: s.qc.Observed, Places: nodes.Places,
-			Encodings: trained, Paper: s.followsPaper(),
+			Encodings: trained, Paper: s.Settings.STForte.Recipe == "paper",
 		}
 	}
 	return e, ok
 }
 
-func (s section) followsPaper() bool { return s.Settings.STForte.Recipe == "paper" }
+// followsPaper is also true of training on counts, as the default needs components.
+func (s section) followsPaper() bool {
+	given := s.Settings.STForte
+	return given.Recipe == "paper" || given.Features == string(tasks.Unreduced) && s.read.Kind != dataset.Features
+}
 
 func stforteFeatures(s section) tasks.FeaturesArgs {
 	given := s.Settings.STForte
-	args := tasks.FeaturesArgs{Measured: s.read.Measured, Observed: s.qc.Observed, Reduction: tasks.PCA, Components: 300}
+	args := tasks.FeaturesArgs{Measured: s.read.Measured, Observed: s.qc.Observed, Reduction: tasks.LogPCA, Components: stforte.DefaultComponents}
+	if s.followsPaper() {
+		args.Reduction, args.Components = tasks.PCA, 300
+	}
 	if given.Features != "auto" {
 		args.Reduction = tasks.Reduction(given.Features)
 	}
@@ -49,9 +59,11 @@ func stforteFeatures(s section) tasks.FeaturesArgs {
 }
 
 func stforteConfig(s section, lattice bool) stforte.Config {
-	config, given := stforte.Paper(), s.Settings.STForte
-	if !lattice {
-		config.Epochs = 500 // the paper's number for single cells
+	config, given := stforte.Default(), s.Settings.STForte
+	if s.followsPaper() {
+		if config = stforte.Paper(); !lattice {
+			config.Epochs = 500 // the paper's number for single cells
+		}
 	}
 	config.Epochs = settings.Or(given.Epochs, config.Epochs)
 	config.Cross = settings.Or(given.Cross, config.Cross)
@@ -60,16 +72,17 @@ func stforteConfig(s section, lattice bool) stforte.Config {
 }
 
 // stforteEncodings exports every encoding, and picks the one that gives the domains.
-func stforteEncodings(s section, spots tasks.Encodings) encoded {
+func stforteEncodings(w *walk, s section, spots tasks.Encodings) (e encoded, ok bool) {
 	parts := map[string]tasks.Encoding{"attr": {spots.Attr}, "topo": {spots.Topo}, "comb": {spots.Attr, spots.Topo}}
-	chosen := s.Settings.STForte.Encoding
-	if chosen == "auto" {
-		chosen = "comb"
+	if e.basis, ok = parts["comb"], true; !s.followsPaper() {
+		e, ok = fromProfile(w, s, "X_stforte_profile", spots.Profile)
 	}
-	e := encoded{basis: parts[chosen], embeddings: []tasks.Embedding{
-		{Name: "X_stforte", Encoding: parts["comb"]},
-		{Name: "X_stforte_attr", Encoding: parts["attr"]},
-		{Name: "X_stforte_topo", Encoding: parts["topo"]},
-	}}
-	return e
+	if chosen := s.Settings.STForte.Encoding; chosen != "auto" {
+		e.basis, e.profile = parts[chosen], nil
+	}
+	e.embeddings = append(e.embeddings,
+		tasks.Embedding{Name: "X_stforte", Encoding: parts["comb"]},
+		tasks.Embedding{Name: "X_stforte_attr", Encoding: parts["attr"]},
+		tasks.Embedding{Name: "X_stforte_topo", Encoding: parts["topo"]})
+	return e, ok
 }

@@ -85,7 +85,7 @@ func (s *Settings) registry() []setting {
 		{"stforte.recipe", "default", choice{&s.STForte.Recipe, []string{"default", "paper"}},
 			"paper is the model as published."},
 		{"stforte.features", "auto", choice{&s.STForte.Features, []string{"auto", "pca", "log_pca", "ca", "counts"}},
-			"The model's input: principal components without or with logarithms, correspondence analysis, or the counts of a small panel; auto takes the recipe's. A matrix of features is always used as it is."},
+			"The model's input: principal components without or with logarithms, correspondence analysis, or the counts of a small panel, which are trained on as in the paper; auto takes the recipe's. A matrix of features is always used as it is."},
 		{"stforte.components", "auto", number[int]{&s.STForte.Components, 2, 2000, orAuto},
 			"How many components pca, log_pca and ca keep; auto takes the recipe's."},
 		{"stforte.epochs", "auto", number[int]{&s.STForte.Epochs, 1, 100_000, orAuto},

@@ -7,6 +7,7 @@ import (
 	"microtome/dataset"
 	"microtome/models/cluster"
 	"microtome/models/community"
+	"microtome/models/domains"
 	"microtome/models/neighbors"
 	"microtome/models/random"
 )
@@ -95,7 +96,11 @@ var Cluster = define(Kind[ClusterArgs, ClusterResult]{
 })
 
 func (args ClusterArgs) divide(rows dataset.Dense) ([]int, []Metric, error) {
-	if !args.Algorithm.Modular() {
+	switch args.Algorithm {
+	case Consensus:
+		found, err := domains.Consensus(rows, args.Graph.Get(), args.Domains, args.Seed)
+		return found.Labels, defined(Metric{"stability", found.Stability}), err
+	case Mixture:
 		fit, err := cluster.Mixture(rows, cluster.Options{Components: args.Domains, Seed: args.Seed})
 		if err != nil {
 			return nil, nil, err

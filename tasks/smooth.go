@@ -29,3 +29,18 @@ var Smooth = define(Kind[SmoothArgs, SmoothResult]{
 		return SmoothResult{Encoding: Keep(graph.Average(nearest, filled))}, nil
 	},
 })
+
+// SurroundArgs are a profile and the spatial graph of its spots.
+type SurroundArgs struct {
+	Profile Artifact[dataset.Dense]
+	Graph   Artifact[*dataset.Sparse]
+}
+
+// Surround averages a profile over each spot's surroundings.
+var Surround = define(Kind[SurroundArgs, SmoothResult]{
+	Name: "surround", Version: 1,
+	Seconds: func(args SurroundArgs) float64 { return 0.05 * megabytes(args.Graph.Blob) },
+	Run: func(args SurroundArgs, _ Progress) (SmoothResult, error) {
+		return SmoothResult{Encoding: Keep(graph.Average(graph.Surroundings(args.Graph.Get()), args.Profile.Get()))}, nil
+	},
+})

@@ -49,5 +49,5 @@ func keepNodes(encodings stforte.Encodings, lo, hi int) Encodings {
 		}
 		return Keep(all.RowRange(lo, hi).Clone())
 	}
-	return Encodings{Attr: keep(encodings.Attr), Topo: keep(encodings.Topo)}
+	return Encodings{Attr: keep(encodings.Attr), Topo: keep(encodings.Topo), Profile: keep(encodings.Profile)}
 }

@@ -149,16 +149,13 @@ func unnamed(c cell, _ *Row) error {
 	return c.File.Problem(c.row.Line, fmt.Sprintf("%.60q is in column %d, which has no name", c.text, c.column+1), "name the column, or empty it")
 }
 
-// setting leaves the checking to the settings' owner, but undoes what belongs
-// to the sheet: decimal commas and relative paths.
+// setting leaves the checking to the settings' owner, but undoes the sheet's
+// decimal commas.
 func setting(name string) field {
 	return func(c cell, r *Row) error {
 		value := c.text
 		if number, err := c.Number(c.row, c.column); err == nil && strings.Contains(value, ",") {
 			value = strconv.FormatFloat(number, 'f', -1, 64)
-		}
-		if likeFile.MatchString(value) && isFile(c.path()) {
-			value = c.path()
 		}
 		if r.Settings == nil {
 			r.Settings = map[string]string{}

@@ -40,7 +40,7 @@ func TestSavedFromExcel(t *testing.T) {
 		{
 			Line: 4, Sample: "007", Path: filepath.Join("cohort", "data", "a"), Platform: dataset.VisiumHD, Matrix: "normalized",
 			Labels: sheet.Reference{File: labels}, Regions: sheet.Reference{Text: "cell.type"}, Image: filepath.Join("cohort", "he.png"),
-			Domains: 7, Stack: "S", Order: 1.5, Donor: "D1", Settings: map[string]string{"stforte.cross": "0.5", "stkeep.regulatory": labels},
+			Domains: 7, Stack: "S", Order: 1.5, Donor: "D1", Settings: map[string]string{"stforte.cross": "0.5", "stkeep.regulatory": "labels.tsv"},
 		},
 		{Line: 6, Sample: "B", Path: "b", Matrix: "Spliced", Subset: sheet.Reference{Text: "patient=A/2"}},
 	}
