@@ -30,12 +30,12 @@ func Request(rows []sheet.Row, base settings.Settings) (*plan.Request, error) {
 	request := &plan.Request{Run: time.Now().UTC().Format("20060102T150405Z-") + strings.ToLower(rand.Text()[:10])}
 	var problems []error
 	for _, row := range rows {
-		sample := &plan.Sample{Name: row.Sample, Settings: base, Warnings: unused(row)}
+		sample := &plan.Sample{Name: row.Sample, Donor: row.Donor, Condition: row.Condition, Settings: base, Warnings: unused(row)}
 		problems = append(problems, applyRow(&sample.Settings, row))
 		locate(sample, row)
 		request.Samples = append(request.Samples, sample)
 	}
-	return request, errors.Join(append(problems, giveNames(request.Samples, rows))...)
+	return request, errors.Join(append(problems, giveNames(request.Samples, rows), addGroups(request, rows))...)
 }
 
 func applyRow(s *settings.Settings, row sheet.Row) error {
@@ -83,7 +83,7 @@ func reference(role string, cell sheet.Reference) tasks.Reference {
 // unused warns of the sheet's columns that should change results, and do not.
 func unused(row sheet.Row) []string {
 	given := map[string]bool{
-		"image_features": row.ImageFeatures != "", "stack": row.Stack != "", "joint": row.Joint != "",
+		"image_features": row.ImageFeatures != "",
 	}
 	maps.DeleteFunc(given, func(_ string, given bool) bool { return !given })
 	if len(given) == 0 {

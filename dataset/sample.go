@@ -51,6 +51,8 @@ type Sample struct {
 	// Controls is each spot's total over negative probes, blanks and system
 	// controls; nil where the platform has none.
 	Controls []float32
+	// Batches numbers each spot's source, in a sample that pools several whose features are to be corrected.
+	Batches []int
 	// Columns are the per-spot values that came with the sample, such as fov.
 	Columns []Column
 	// Image is the histology, if any.

@@ -28,6 +28,8 @@ type section struct {
 	places              tasks.Artifact[tasks.Places]
 	// imputedGenes are the columns that impute.genes names.
 	imputedGenes []int
+	// pooled is nil unless the section stands for a group of samples.
+	pooled *pooled
 }
 
 func (s section) path(file string) string { return path.Join(s.folder, file) }

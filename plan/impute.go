@@ -45,6 +45,9 @@ func (s *section) checkImputation(w *walk) bool {
 
 // extendGraph adds padding and the user's places to the graph, if there are any.
 func extendGraph(w *walk, s section, graph tasks.GraphResult) (tasks.ExtendResult, bool) {
+	if s.pooled != nil {
+		return s.pooled.linked.Padded, true
+	}
 	pad := s.Settings.STForte.Padding
 	if pad && !graph.Lattice && !w.pretend {
 		w.Warnings = append(w.Warnings, "stforte.padding adds nothing, since the spots form no lattice; give impute.places instead")

@@ -28,11 +28,19 @@ type encoded struct {
 
 // spatialGraph links a section's own spots.
 func spatialGraph(w *walk, s section) (tasks.GraphResult, bool) {
+	if s.pooled != nil {
+		return s.pooled.graph, true
+	}
+	return need(w, tasks.Graph, tasks.GraphArgs{Positions: s.read.Positions, Neighbours: s.neighbours()})
+}
+
+// neighbours is how many nearest a cell is linked to.
+func (s section) neighbours() int {
 	neighbours := 10
 	if s.read.Platform == dataset.StereoSeq {
 		neighbours = 18
 	}
-	return need(w, tasks.Graph, tasks.GraphArgs{Positions: s.read.Positions, Neighbours: settings.Or(s.Settings.Graph.Neighbours, neighbours)})
+	return settings.Or(s.Settings.Graph.Neighbours, neighbours)
 }
 
 // fromProfile is the encoding of a method that gives spatial components, the

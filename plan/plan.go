@@ -6,6 +6,8 @@
 package plan
 
 import (
+	"slices"
+
 	"microtome/messages"
 	"microtome/tasks"
 )
@@ -19,6 +21,9 @@ func checkRules(request *Request) []rule {
 	for _, sample := range request.Samples {
 		rules = append(rules, func(w *walk) { check(w, sample) })
 	}
+	for _, group := range request.Groups {
+		rules = append(rules, func(w *walk) { checkGroup(w, request, group) })
+	}
 	return rules
 }
 
@@ -28,6 +33,9 @@ func resultRules(request *Request) []rule {
 	var rules []rule
 	for _, sample := range request.Samples {
 		rules = append(rules, func(w *walk) { analyse(w, sample) })
+	}
+	for _, group := range request.Groups {
+		rules = append(rules, func(w *walk) { analyseGroup(w, request, group) })
 	}
 	return rules
 }
@@ -75,6 +83,9 @@ func (p *Plan) Ready() []messages.Task {
 			break
 		}
 		if p.stage++; p.stage < len(p.stages) {
+			if Halted(p.Checks()) {
+				p.stages[p.stage] = p.stages[0] // whose rules end at once
+			}
 			p.awake, p.open = p.stages[p.stage], len(p.stages[p.stage])
 		}
 	}
@@ -113,6 +124,11 @@ func (p *Plan) Finish(manifest *tasks.Manifest) {
 		}
 	}
 	delete(p.waiting, manifest.Key)
+}
+
+// Halted reports whether the checks keep a run from starting.
+func Halted(checks []Outcome) bool {
+	return slices.ContainsFunc(checks, func(checked Outcome) bool { return checked.Halts })
 }
 
 // Checks returns what reading each sample showed; nil until Ready has seen all read.

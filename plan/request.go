@@ -15,6 +15,7 @@ type Request struct {
 	// Run names one invocation. It is safe in keys of the store.
 	Run     string
 	Samples []*Sample
+	Groups  []Group
 	// Force lists the kinds of task to compute even if an earlier run has.
 	Force []string
 }
@@ -33,6 +34,7 @@ type Sample struct {
 	Subset bool
 	// These are the sheet's columns of the same names.
 	Labels, Regions, Annotation, Mask tasks.Reference
+	Donor, Condition                  string
 	// Settings include the row's own.
 	Settings settings.Settings
 	// Files are the other inputs. The role of one that a setting names is that setting.
@@ -74,6 +76,10 @@ func (s *Sample) File(role string) tasks.Input {
 // Outcome is what a rule found. One with problems may still have some results.
 type Outcome struct {
 	Sample string
+	// Group is "stack" or "joint" if Sample names one of those. Their outcomes follow the samples'.
+	Group string
+	// Halts says that the problems keep the whole run from starting.
+	Halts bool
 	tasks.Census
 	// Passed counts the spots that passed QC.
 	Passed   int

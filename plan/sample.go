@@ -48,6 +48,7 @@ func runMethods(w *walk, s section) (f findings) {
 func (f *findings) add(w *walk, s section, method string, e encoded) {
 	views := startViews(w, s, method, e.basis)
 	imputation := startImputation(w, s, e)
+	measureMixing(w, s, method, e.basis)
 	partition, ok := f.findDomains(w, s, method, e)
 	if !ok {
 		return

@@ -51,6 +51,14 @@ func (w *walk) accept(problems []dataset.Problem) bool {
 	return len(problems) == 0
 }
 
+// lastSeconds returns how long the task last needed took.
+func (w *walk) lastSeconds() float64 {
+	if manifest := w.lookup(messages.Task{Key: w.Tasks[len(w.Tasks)-1]}); manifest != nil {
+		return manifest.Seconds
+	}
+	return 0
+}
+
 // waiting reports whether any task so far has yet to succeed or fail.
 func (w *walk) waiting() bool { return len(w.missing) > 0 && !w.pretend }
 

@@ -29,6 +29,7 @@ type Run struct {
 	Seconds  float64             `json:"seconds"`
 	Settings map[string]any      `json:"settings"`
 	Samples  []Sample            `json:"samples"`
+	Groups   []Group             `json:"groups"`
 	Tasks    []actors.TaskRecord `json:"tasks"`
 }
 
@@ -60,24 +61,44 @@ type Sample struct {
 	Files    []string       `json:"files"`
 }
 
+// Group is a stack's or a joint group's part of run.json.
+type Group struct {
+	Findings
+	Kind    string   `json:"kind"`
+	Members []string `json:"members"`
+	Files   []string `json:"files"`
+}
+
 // NewRun records a run that ends now. base are the settings before each row's own.
 func NewRun(request *plan.Request, base settings.Settings, summary *actors.Summary, started time.Time) *Run {
 	run := &Run{
 		Format: runFormat, Version: build.Version(), Run: request.Run,
 		Started: started.UTC().Truncate(time.Second), Seconds: time.Since(started).Round(time.Millisecond).Seconds(),
-		Settings: base.Values(), Tasks: summary.Tasks,
+		Settings: base.Values(), Groups: []Group{}, Tasks: summary.Tasks,
 	}
 	for i, given := range request.Samples {
 		sample := Sample{
 			Findings: FindingsOf(summary.Outcomes[i]), Settings: given.Settings.Values(),
-			Inputs: append([]*tasks.Input{}, given.Inputs()...), Files: []string{},
-		}
-		for _, file := range summary.Outcomes[i].Files {
-			sample.Files = append(sample.Files, file.Path)
+			Inputs: append([]*tasks.Input{}, given.Inputs()...), Files: paths(summary.Outcomes[i]),
 		}
 		run.Samples = append(run.Samples, sample)
 	}
+	for i, outcome := range summary.Outcomes[len(request.Samples):] {
+		group := Group{Findings: FindingsOf(outcome), Kind: outcome.Group, Files: paths(outcome)}
+		for _, member := range request.Groups[i].Members {
+			group.Members = append(group.Members, request.Samples[member].Name)
+		}
+		run.Groups = append(run.Groups, group)
+	}
 	return run
+}
+
+func paths(outcome plan.Outcome) []string {
+	paths := []string{}
+	for _, file := range outcome.Files {
+		paths = append(paths, file.Path)
+	}
+	return paths
 }
 
 func (r *Run) write(w io.Writer) error {

@@ -32,6 +32,16 @@ type Settings struct {
 		Cross                      float64
 		Padding, Pathfinder        bool
 	}
+	Align struct {
+		Method, Cost, Estimate, Start, Transform string
+		Alpha, Overlap                           float64
+		Image                                    bool
+		Megabytes                                int
+	}
+	Joint struct {
+		Graph   string
+		Correct bool
+	}
 	Cluster struct {
 		Method     string
 		Resolution float64
@@ -98,6 +108,30 @@ func (s *Settings) registry() []setting {
 			"Adds a node between each pair of adjacent spots of a lattice, and imputes there."},
 		{"stforte.encoding", "auto", choice{&s.STForte.Encoding, []string{"auto", "comb", "attr", "topo"}},
 			"Which encoding gives the domains and views; auto is the default recipe's profile, or the paper's comb. A change retrains nothing."},
+
+		{"align.method", "paste", choice{&s.Align.Method, []string{"paste", "paste2"}},
+			"paste2 weighs expression far more than shape. In the sheet, a row's align settings are those of its pair with the section before."},
+		{"align.cost", "auto", choice{&s.Align.Cost, []string{"auto", "kl", "pca", "glmpca"}},
+			"How spots differ in expression; auto is kl for paste, glmpca for paste2, and pca for normalised matrices."},
+		{"align.image", "false", toggle{&s.Align.Image},
+			"Makes the colour under each spot half of the cost."},
+		{"align.alpha", "0.1", number[float64]{&s.Align.Alpha, 0, 1, required},
+			"The weight of keeping distances, against matching expression."},
+		{"align.overlap", "auto", number[float64]{&s.Align.Overlap, 0.01, 1, orAuto},
+			"The share of each section to match; auto estimates it."},
+		{"align.estimate", "outline", choice{&s.Align.Estimate, []string{"outline", "scan"}},
+			"How the overlap is estimated: from the placed outlines, or by PASTE2's scan of partial plans."},
+		{"align.start", "search", choice{&s.Align.Start, []string{"search", "mounted"}},
+			"search tries every rotation and the mirror image; mounted takes the sections to lie the same way, as PASTE's paper does."},
+		{"align.transform", "search", choice{&s.Align.Transform, []string{"search", "procrustes"}},
+			"search keeps the rigid motion that best matches local patterns; procrustes fits one to the plan, as the papers do."},
+		{"align.megabytes", "256", number[int]{&s.Align.Megabytes, 1, 100_000, required},
+			"Bounds the matrices between two sections. A pair that needs more goes coarse to fine."},
+
+		{"joint.graph", "auto", choice{&s.Joint.Graph, []string{"auto", "layered", "flat", "separate"}},
+			"How a stack's sections are linked: each to the next, all in one plane, or not at all; auto is layered, or flat for the paper's recipe."},
+		{"joint.correct", "true", toggle{&s.Joint.Correct},
+			"Removes the differences between the samples of a stack or joint group from their features."},
 
 		{"cluster.method", "auto", choice{&s.Cluster.Method, []string{"auto", "mixture", "leiden", "louvain"}},
 			"How an encoding is divided; auto is leiden if a resolution is given, else a consensus for a profile, else the mixture."},

@@ -60,7 +60,7 @@ func (n number[T]) accepts() string {
 	if _, whole := any(n.least).(int); whole {
 		kind = "a whole number"
 	}
-	description := fmt.Sprintf("%s from %.0f to %.0f", kind, float64(n.least), float64(n.most))
+	description := fmt.Sprintf("%s from %g to %.0f", kind, float64(n.least), float64(n.most))
 	if n.auto {
 		description += ", or auto"
 	}

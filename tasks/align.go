@@ -14,13 +14,18 @@ type AlignArgs struct {
 	Options paste.Options
 }
 
-// AlignResult is a plan between all the sections' spots, and how it came out.
-type AlignResult struct {
-	Plan               Artifact[[]paste.Match]
+// Alignment is how a pair came out.
+type Alignment struct {
 	Objective, Overlap float64
 	// Transform takes the second section to the first.
 	Transform paste.Transform
 	paste.Quality
+}
+
+// AlignResult has a plan in terms of all the sections' spots.
+type AlignResult struct {
+	Plan Artifact[[]paste.Match]
+	Alignment
 }
 
 // Align matches two sections on the genes that they share. It uses every spot
@@ -29,6 +34,7 @@ var Align = define(Kind[AlignArgs, AlignResult]{
 	Name: "align", Version: 1,
 	Seconds: func(args AlignArgs) float64 { return 1 + 0.1*megabytes(args.Measured[0].Blob) },
 	Run: func(args AlignArgs, _ Progress) (AlignResult, error) {
+		args.Options.Normalized = args.Measured[0].Get().Kind == dataset.Normalized
 		genes := joint.SharedGenes(args.Measured[0].Get().Genes, args.Measured[1].Get().Genes)
 		var sections [2]paste.Section
 		var spots [2][]int
@@ -48,6 +54,30 @@ var Align = define(Kind[AlignArgs, AlignResult]{
 			return AlignResult{}, err
 		}
 		paste.Renumber(pair.Plan, spots[0], spots[1])
-		return AlignResult{Keep(pair.Plan), pair.Objective, pair.Overlap, pair.Transform, pair.Quality}, nil
+		return AlignResult{Keep(pair.Plan), Alignment{pair.Objective, pair.Overlap, pair.Transform, pair.Quality}}, nil
+	},
+})
+
+// ColoursArgs are a sample with its image.
+type ColoursArgs struct {
+	Sample    string
+	Described Artifact[*dataset.Sample]
+}
+
+// ColoursResult has a row for every spot.
+type ColoursResult struct {
+	Colours Artifact[dataset.Dense]
+}
+
+// Colours reads the image under each spot.
+var Colours = define(Kind[ColoursArgs, ColoursResult]{
+	Name: "colours", Version: 1,
+	Seconds: func(args ColoursArgs) float64 { return 0.01 * megabytes(args.Described.Blob) },
+	Run: func(args ColoursArgs, _ Progress) (ColoursResult, error) {
+		sample := args.Described.Get()
+		if sample.Image == nil {
+			return ColoursResult{}, &dataset.Problem{Cause: "align.image is set, but " + args.Sample + " has no image", Remedy: "give it one in the sheet's image column"}
+		}
+		return ColoursResult{Keep(paste.Colours(sample.Image, sample.Positions))}, nil
 	},
 })

@@ -11,6 +11,14 @@ type Entries struct {
 	Obs, Var []dataset.Column
 	Obsm     []Matrix
 	Uns      []Entry
+	// Images replace the sample's own.
+	Images []Library
+}
+
+// Library is a sample's image, which may be nil.
+type Library struct {
+	Name  string
+	Image *dataset.Image
 }
 
 // Matrix is an array of obsm.
@@ -57,6 +65,12 @@ func (e Entries) addTo(file *h5ad.File) {
 	file.Var.Columns = append(file.Var.Columns, e.Var...)
 	for _, matrix := range e.Obsm {
 		file.Obsm[matrix.Name] = matrix.Values
+	}
+	if e.Images != nil {
+		clear(file.Images)
+	}
+	for _, library := range e.Images {
+		file.Images[library.Name] = library.Image
 	}
 	for _, entry := range e.Uns {
 		file.Uns[entry.Name] = entry.value()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"microtome/dataset"
+	"microtome/models/joint"
 	"microtome/models/reduce"
 )
 
@@ -48,6 +49,9 @@ var Features = define(Kind[FeaturesArgs, FeaturesResult]{
 	},
 	Run: func(args FeaturesArgs, _ Progress) (FeaturesResult, error) {
 		features, err := args.reduce()
+		if batches := args.Measured.Get().Batches; err == nil && len(batches) > 0 {
+			features, err = joint.Correct(features, dataset.Pick(batches, args.Observed.Get()))
+		}
 		if err != nil {
 			return FeaturesResult{}, err
 		}

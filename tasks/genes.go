@@ -9,8 +9,8 @@ import (
 
 // GenesArgs are the samples of a stack or a joint group.
 type GenesArgs struct {
-	Names    []string
-	Measured []Artifact[*dataset.Sample]
+	Names []string
+	Genes []Artifact[[]string]
 }
 
 // GenesResult counts the genes that all have.
@@ -23,16 +23,15 @@ type GenesResult struct {
 var Genes = define(Kind[GenesArgs, GenesResult]{
 	Name: "genes", Version: 1,
 	Seconds: func(args GenesArgs) float64 {
-		return 0.002 * float64(len(args.Names)) * megabytes(args.Measured[0].Blob)
+		return 0.002 * float64(len(args.Names))
 	},
 	Run: func(args GenesArgs, _ Progress) (result GenesResult, err error) {
-		shared := args.Measured[0].Get().Genes
+		shared := args.Genes[0].Get()
 		smallest := len(shared)
-		for _, measured := range args.Measured {
-			smallest = min(smallest, len(measured.Get().Genes))
+		for _, own := range values(args.Genes) {
+			smallest = min(smallest, len(own))
 		}
-		for k, measured := range args.Measured {
-			own := measured.Get().Genes
+		for k, own := range values(args.Genes) {
 			before := shared
 			shared = joint.SharedGenes(shared, own)
 			if needed := max(10, min(100, smallest/2)); len(shared) < needed {

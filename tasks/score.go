@@ -39,8 +39,8 @@ var Score = define(Kind[ScoreArgs, ScoreResult]{
 	Run: func(args ScoreArgs, _ Progress) (ScoreResult, error) {
 		var labels []string
 		var domains []int
-		for spot, label := range args.Labels.Get() {
-			if label != "" && !slices.ContainsFunc(args.Ignore, func(ignored string) bool { return strings.EqualFold(ignored, label) }) {
+		for spot, label := range args.Labels.Get().without(args.Ignore) {
+			if label != "" {
 				labels, domains = append(labels, label), append(domains, args.Domains.Get()[spot])
 			}
 		}
@@ -52,3 +52,14 @@ var Score = define(Kind[ScoreArgs, ScoreResult]{
 		)}, nil
 	},
 })
+
+// without blanks the ignored labels, in any letter case.
+func (t Truth) without(ignore []string) Truth {
+	kept := slices.Clone(t)
+	for spot, label := range t {
+		if slices.ContainsFunc(ignore, func(ignored string) bool { return strings.EqualFold(ignored, label) }) {
+			kept[spot] = ""
+		}
+	}
+	return kept
+}

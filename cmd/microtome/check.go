@@ -82,10 +82,15 @@ func verdict(outcomes []plan.Outcome) error {
 func printJSON(outcomes []plan.Outcome, general []dataset.Problem) error {
 	report := struct {
 		Samples  []results.Findings `json:"samples"`
+		Groups   []results.Findings `json:"groups"`
 		Problems []dataset.Problem  `json:"problems"`
-	}{[]results.Findings{}, append([]dataset.Problem{}, general...)}
+	}{[]results.Findings{}, []results.Findings{}, append([]dataset.Problem{}, general...)}
 	for _, outcome := range outcomes {
-		report.Samples = append(report.Samples, results.FindingsOf(outcome))
+		if outcome.Group == "" {
+			report.Samples = append(report.Samples, results.FindingsOf(outcome))
+		} else {
+			report.Groups = append(report.Groups, results.FindingsOf(outcome))
+		}
 	}
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetIndent("", "  ")
@@ -102,8 +107,8 @@ func dryRun(ctx context.Context, request *plan.Request, store objectstore.Store)
 		return err
 	}
 	printChecks(os.Stdout, outcomes)
-	for i, outcome := range outcomes {
-		request.Samples[i].Problems = outcome.Problems
+	for i, sample := range request.Samples {
+		sample.Problems = outcomes[i].Problems
 	}
 	steps, _ := plan.Forecast(request, func(key string) *tasks.Manifest {
 		manifest, lookupErr := tasks.Lookup(ctx, objectstore.ReadOnly(store), key)

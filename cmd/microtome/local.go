@@ -36,7 +36,10 @@ type localRun struct {
 	started time.Time
 }
 
-var errNoSample = errors.New("no sample can be used")
+var (
+	errNoSample = errors.New("no sample can be used")
+	errHalted   = errors.New("nothing was run, since some samples cannot be grouped as the sheet asks")
+)
 
 func (r localRun) complete(ctx context.Context) (*actors.Summary, error) {
 	steps, paths := plan.Forecast(r.request, func(string) *tasks.Manifest { return nil })
@@ -60,7 +63,7 @@ func (r localRun) complete(ctx context.Context) (*actors.Summary, error) {
 		}
 	}
 	progress.close(summary)
-	if err != nil && !errors.Is(err, errNoSample) {
+	if err != nil && !errors.Is(err, errNoSample) && !errors.Is(err, errHalted) {
 		return nil, failure{err}
 	}
 	return summary, err
@@ -74,6 +77,8 @@ func (r localRun) pass(services *services, progress *progress) (*actors.Summary,
 		return nil, err
 	case summary.Damaged:
 		return nil, objectstore.ErrDamaged
+	case plan.Halted(summary.Outcomes):
+		return summary, errHalted
 	case summary.Unusable:
 		return summary, errNoSample
 	}

@@ -39,6 +39,17 @@ type Test struct {
 	T, P, Adjusted float64
 }
 
+// Name says which test it is.
+func (t Test) Name() string {
+	switch {
+	case math.IsNaN(t.P):
+		return "too few donors"
+	case t.Paired:
+		return "paired t"
+	}
+	return "Welch t"
+}
+
 // Compare tests every domain between every two conditions. A donor is one
 // replicate, whose share is the mean over their samples of that condition.
 // Shares are compared as the arcsine of their root (Phipson et al. 2022), by
@@ -84,7 +95,7 @@ func replicates(first, second []string) (donors [2][]string, paired bool) {
 	both := slices.DeleteFunc(slices.Clone(first), func(donor string) bool { return !slices.Contains(second, donor) })
 	inBoth := func(donor string) bool { return slices.Contains(both, donor) }
 	donors = [2][]string{slices.DeleteFunc(first, inBoth), slices.DeleteFunc(second, inBoth)}
-	if len(both) >= min(len(donors[0]), len(donors[1])) {
+	if len(both) > 0 && len(both) >= min(len(donors[0]), len(donors[1])) {
 		return [2][]string{both, both}, true
 	}
 	return donors, false

@@ -131,6 +131,9 @@ func Arrange(sections []Section) (arranged []Section) {
 			scale = pitch / own
 		}
 		diagonal := scale * math.Hypot(high.X-low.X, high.Y-low.Y)
+		if arranged == nil { // the first run keeps its frame
+			left, low = low.X-diagonal, dataset.Point{X: low.X}
+		}
 		for _, s := range run {
 			s.Points = slices.Clone(s.Points)
 			for i, p := range s.Points {

@@ -28,12 +28,15 @@ const (
 	embeddedGenes = 2000
 )
 
-func newCost(name Cost, first, second Section) (cost, error) {
+func newCost(name Cost, first, second Section, normalized bool) (cost, error) {
+	if normalized && name != PCA {
+		return nil, &dataset.Problem{Cause: "the cost " + string(name) + " needs counts, and the sections are normalised", Remedy: "use the cost pca"}
+	}
 	var terms cost
 	if name == KL {
 		terms = append(terms, divergence(first.Counts, second.Counts))
 	} else {
-		both, err := embed(name, first, second)
+		both, err := embed(name, first, second, normalized)
 		if err != nil {
 			return nil, err
 		}
@@ -45,9 +48,9 @@ func newCost(name Cost, first, second Section) (cost, error) {
 	return terms, nil
 }
 
-func embed(name Cost, first, second Section) (dataset.Dense, error) {
+func embed(name Cost, first, second Section, normalized bool) (dataset.Dense, error) {
 	if name == PCA {
-		return jointComponents(first, second, 20)
+		return jointComponents(first, second, 20, normalized)
 	}
 	counts := together(first, second)
 	return reduce.GLMPCA(counts.SelectCols(mostCounted(counts)), 50)
@@ -57,8 +60,11 @@ func together(first, second Section) *dataset.Sparse {
 	return dataset.Above(first.Counts.Cols, []*dataset.Sparse{first.Counts, second.Counts})
 }
 
-func jointComponents(first, second Section, components int) (dataset.Dense, error) {
-	logged := reduce.LogNormalize(together(first, second))
+func jointComponents(first, second Section, components int, normalized bool) (dataset.Dense, error) {
+	logged := together(first, second)
+	if !normalized {
+		logged = reduce.LogNormalize(logged)
+	}
 	result, err := reduce.PCA(logged.SelectCols(reduce.VariableGenes(logged, embeddedGenes)), reduce.Options{Components: components})
 	return result.Scores, err
 }

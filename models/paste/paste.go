@@ -36,6 +36,8 @@ type Options struct {
 	Method Method
 	// Cost replaces the method's own.
 	Cost Cost
+	// Normalized says that the sections hold logarithms rather than counts.
+	Normalized bool
 	// Alpha, from 0 up to but excluding 1, is the weight of distances.
 	Alpha float64
 	// Overlap is the share of each section's mass to match; zero has it estimated.
@@ -78,7 +80,7 @@ func Align(first, second Section, options Options) (*Pair, error) {
 	if err != nil {
 		return nil, err
 	}
-	patterns, err := newPatterns(first, second, frames)
+	patterns, err := newPatterns(first, second, frames, options.Normalized)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +94,7 @@ func Align(first, second Section, options Options) (*Pair, error) {
 	trim := options.Method != PASTE2 && options.Overlap == 0 && !options.ScanOverlap &&
 		quality.Shared < nearlyWhole && min(len(rows), len(cols)) >= fewestSpots
 	if trim {
-		first, second, a, b = first.only(rows), second.only(cols), dataset.Pick(a, rows), dataset.Pick(b, cols)
+		first, second, a, b = first.Only(rows), second.Only(cols), dataset.Pick(a, rows), dataset.Pick(b, cols)
 	}
 	if err := pair.match(first, second, a, b, placed, options); err != nil {
 		return nil, err
@@ -114,7 +116,10 @@ func (pair *Pair) match(first, second Section, a, b []complex128, placed motion,
 	if options.Method == PASTE2 {
 		usual = GLMPCA
 	}
-	cost, err := newCost(cmp.Or(options.Cost, usual), first, second)
+	if options.Normalized {
+		usual = PCA // the others are models of counts
+	}
+	cost, err := newCost(cmp.Or(options.Cost, usual), first, second, options.Normalized)
 	if err != nil {
 		return err
 	}
@@ -148,7 +153,11 @@ func (pair *Pair) match(first, second Section, a, b []complex128, placed motion,
 	return nil
 }
 
-func (s Section) only(spots []int) Section {
+// Only returns the listed spots, which are ascending.
+func (s Section) Only(spots []int) Section {
+	if len(spots) == len(s.Positions) {
+		return s
+	}
 	if s.Colours.Rows > 0 {
 		s.Colours = s.Colours.SelectRows(spots)
 	}

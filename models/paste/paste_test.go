@@ -75,7 +75,7 @@ func TestACroppedSectionStaysInPlace(t *testing.T) {
 		for _, top := range []int{0, 300} {
 			spots, options := slices.Concat(alone(1000)[top:top+700]...), usual()
 			options.Method, options.Cost = method, PCA
-			pair := align(t, first.Section, second.only(spots), options)
+			pair := align(t, first.Section, second.Only(spots), options)
 			if d := apart(pair.Transform, whole.Transform, second.Positions); d > 2 || math.Abs(pair.Overlap-0.7) > 0.05 {
 				t.Errorf("%s from spot %d: %.2f pitches off, with overlap %.2f", method, top, d, pair.Overlap)
 			}
@@ -91,7 +91,7 @@ func TestTheScanSeesACrop(t *testing.T) {
 	options := usual()
 	options.Method, options.Cost, options.ScanOverlap = PASTE2, PCA, true
 	whole := align(t, first.Section, second.Section, options)
-	if half := align(t, first.Section, second.only(slices.Concat(alone(150)...)), options); half.Overlap >= whole.Overlap {
+	if half := align(t, first.Section, second.Only(slices.Concat(alone(150)...)), options); half.Overlap >= whole.Overlap {
 		t.Errorf("half a section overlaps by %v, and a whole one by %v", half.Overlap, whole.Overlap)
 	}
 }
@@ -120,7 +120,7 @@ func TestOddSections(t *testing.T) {
 		"one is empty": {good, Section{Positions: good.Positions, Counts: blank}, false},
 		"both empty":   {Section{Positions: good.Positions, Counts: blank}, Section{Positions: good.Positions, Counts: blank}, true},
 		"one place":    {good, Section{Positions: pile, Counts: good.Counts}, true},
-		"five spots":   {good.only([]int{0, 1, 2, 3, 4}), good, true},
+		"five spots":   {good.Only([]int{0, 1, 2, 3, 4}), good, true},
 	} {
 		pair, err := Align(c.first, c.second, usual())
 		if _, refused := errors.AsType[*dataset.Problem](err); refused != c.refused || !refused && (err != nil || math.IsNaN(pair.Objective+pair.Transform[0][2])) {

@@ -27,8 +27,8 @@ type pattern struct {
 	broad, contrast dataset.Dense
 }
 
-func newPatterns(first, second Section, f frames) (patterns [2]pattern, err error) {
-	scores, err := jointComponents(first, second, channels)
+func newPatterns(first, second Section, f frames, normalized bool) (patterns [2]pattern, err error) {
+	scores, err := jointComponents(first, second, channels, normalized)
 	if err != nil {
 		return patterns, err
 	}

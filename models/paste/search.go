@@ -62,7 +62,8 @@ type ballot struct {
 // orientations returns the motions that suit a coarse copy best.
 func (f *field) orientations() (best []motion) {
 	const mostColumns = 200
-	a, b := f.a.coarse(coarsePoints), f.b.coarse(coarsePoints)
+	coarse := func(p pattern) cloud { return p.coarse(min(coarsePoints, 50+len(p.points)/4)) }
+	a, b := coarse(f.a), coarse(f.b)
 	votes := ballot{a: a.points, b: b.points, likeness: dataset.NewDense(len(a.points), len(b.points))}
 	kernel.MulTB(votes.likeness, a.means(dataset.Beside(f.a.broad, f.a.contrast)), b.means(dataset.Beside(f.b.broad, f.b.contrast)))
 	for _, z := range slices.Concat(a.points, b.points) {

@@ -104,7 +104,7 @@ func TestColoursMakeUpHalfTheCost(t *testing.T) {
 	first.Colours, second.Colours = dataset.NewDense(len(rows), 3), dataset.NewDense(len(cols), 3)
 	copy(second.Colours.Row(0), []float32{30, 40, 0})
 	copy(second.Colours.Row(1), []float32{0, 0, 100})
-	c, err := newCost(KL, first, second)
+	c, err := newCost(KL, first, second, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,6 +113,17 @@ func TestColoursMakeUpHalfTheCost(t *testing.T) {
 			if want := (float64(plain.Data[j]) + share*largest(plain)) / 2; math.Abs(float64(got.Data[j])-want) > 1e-4 {
 				t.Errorf("the cost to spot %d is %v, want %v", j, got.Data[j], want)
 			}
+		}
+	}
+}
+
+func TestColoursAverageUnderEachSpot(t *testing.T) {
+	image := &dataset.Image{Width: 4, Height: 3, RGB: make([]byte, 36), Scale: 0.5, SpotDiameter: 4}
+	image.RGB[0], image.RGB[35] = 90, 200
+	got := Colours(image, []dataset.Point{{X: 2, Y: 2}, {X: 500, Y: 500}})
+	for k, want := range []float64{10, 0, 0, 0, 0, 200} {
+		if math.Abs(float64(got.Data[k])-want) > 1e-3 {
+			t.Fatalf("the colours are %v", got.Data)
 		}
 	}
 }
