@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"microtome/dataset"
 	"microtome/formats/annotation"
@@ -19,8 +21,12 @@ import (
 	"microtome/models/simulate"
 )
 
-// SheetName is the sheet of a simulated cohort.
-const SheetName = "samples.csv"
+// The files of a simulated cohort, beside its samples' folders.
+const (
+	SheetName = "samples.csv"
+	// GeneSetsName holds each layer's true markers.
+	GeneSetsName = "gene_sets.gmt"
+)
 
 // The limits of a simulation, far above a real Visium cohort.
 const (
@@ -32,10 +38,12 @@ const (
 type Simulation struct {
 	Samples, Spots int
 	Seed           uint64
+	// Stack, if given, names the block from which all samples are cut, in order.
+	Stack string
 }
 
-// Write puts Space Ranger folders, labels and a sheet into dir, which must be
-// new or empty. Nothing appears there until all is written, and the sheet last.
+// Write puts Space Ranger folders, labels, networks and a sheet into dir, which must
+// be new or empty. Nothing appears there until all is written, and the sheet last.
 func (s Simulation) Write(ctx context.Context, dir string) error {
 	if s.Samples < 1 || s.Samples > maxSimulatedSamples || s.Spots < minSimulatedSpots || s.Spots > maxSimulatedSpots {
 		return &dataset.Problem{
@@ -60,7 +68,7 @@ func (s Simulation) Write(ctx context.Context, dir string) error {
 	if err := errors.Join(ctx.Err(), sheet.Write(filepath.Join(staging, SheetName), rows)); err != nil {
 		return err
 	}
-	for _, name := range append(names, SheetName) {
+	for _, name := range append(slices.AppendSeq(names, maps.Values(networkFiles)), GeneSetsName, SheetName) {
 		if err := os.Rename(filepath.Join(staging, name), filepath.Join(dir, name)); err != nil {
 			return err
 		}
@@ -90,11 +98,20 @@ func stagingIn(dir string) (string, error) {
 
 func (s Simulation) writeSample(root string, index int) (sheet.Row, error) {
 	name := fmt.Sprintf("section%d", index+1)
-	row := sheet.Row{Sample: name, Path: filepath.Join(root, name), Platform: dataset.Visium, Domains: simulate.Layers}
+	row := sheet.Row{Sample: name, Path: filepath.Join(root, name), Platform: dataset.Visium, Domains: simulate.Layers, Settings: networkFiles}
+	if s.Stack != "" {
+		row.Stack, row.Order = sheet.SafeName(s.Stack), float64(index+1)
+	}
 	row.Labels.File = filepath.Join(row.Path, "labels.csv")
-	sample, err := simulate.Visium(simulate.Options{Spots: s.Spots, Seed: random.Stream(s.Seed)}, index)
+	sample, err := simulate.Visium(simulate.Options{Spots: s.Spots, Seed: random.Stream(s.Seed), Serial: s.Stack != ""}, index)
 	if err != nil {
 		return row, err
+	}
+	if index == 0 {
+		networks := simulate.PlantedNetworks(sample.Genes, random.Stream(s.Seed))
+		if err := errors.Join(writeGeneSets(filepath.Join(root, GeneSetsName), sample.Genes), writeNetworks(root, networks)); err != nil {
+			return row, err
+		}
 	}
 	labels, err := annotation.Column(sample, simulate.LabelColumn)
 	if err != nil {
@@ -106,4 +123,12 @@ func (s Simulation) writeSample(root string, index int) (sheet.Row, error) {
 		rows.ID(barcode).Text(labels[spot]).End()
 	}
 	return row, errors.Join(visium.Write(row.Path, sample), rows.Flush(), os.WriteFile(row.Labels.File, file.Bytes(), 0o666))
+}
+
+func writeGeneSets(path string, genes []string) error {
+	var file bytes.Buffer
+	for layer := range simulate.Layers {
+		fmt.Fprintf(&file, "LAYER_%d\tsimulated\t%s\n", layer+1, strings.Join(simulate.Markers(genes, layer), "\t"))
+	}
+	return os.WriteFile(path, file.Bytes(), 0o666)
 }

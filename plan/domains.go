@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"microtome/models/random"
+	"microtome/models/stkeep"
 	"microtome/settings"
 	"microtome/tasks"
 )
@@ -25,6 +26,8 @@ func (f *findings) findDomains(w *walk, s section, method string, e encoded) (ta
 		}
 	case domains != settings.Auto:
 		args.Domains = domains
+	case how.Algorithm == tasks.SharedNeighbours:
+		args.Resolution = stkeep.Resolution
 	default:
 		if args.Domains, args.Resolution, ok = f.survey(w, s, method, e, how); !ok {
 			return tasks.Partition{}, false
@@ -49,6 +52,8 @@ func clustering(w *walk, s section, e encoded) (tasks.Clustering, bool) {
 		if resolved && !how.Algorithm.Modular() {
 			w.Warnings = append(w.Warnings, fmt.Sprintf("cluster.resolution is not used, since cluster.method is %s", how.Algorithm))
 		}
+	case e.sharedNeighbours:
+		how.Algorithm = tasks.SharedNeighbours
 	case resolved:
 		how.Algorithm = tasks.Leiden
 	case e.profile != nil:
@@ -69,16 +74,20 @@ func clustering(w *walk, s section, e encoded) (tasks.Clustering, bool) {
 }
 
 func (f *findings) survey(w *walk, s section, method string, e encoded, how tasks.Clustering) (domains int, resolution float64, ok bool) {
+	args := tasks.SurveyArgs{Clustering: how, Observed: s.qc.Observed}
 	if !how.Algorithm.Modular() {
-		graph, ok := spatialGraph(w, s)
-		if !ok {
+		graph, ready := spatialGraph(w, s)
+		if args.Graph = graph.Graph; e.profile != nil {
+			args.Encoding, args.Algorithm = e.profile, tasks.Consensus
+		} else {
+			features, ok := need(w, tasks.Features, baselineFeatures(s))
+			args.Yardstick, ready = features.Features, ready && ok
+		}
+		if !ready {
 			return 0, 0, false
 		}
-		if how.Graph = graph.Graph; e.profile != nil {
-			how.Encoding, how.Algorithm = e.profile, tasks.Consensus
-		}
 	}
-	choice, ok := need(w, tasks.Survey, how)
+	choice, ok := need(w, tasks.Survey, args)
 	if ok {
 		w.Notes = append(w.Notes, fmt.Sprintf("%s: %s; see domain_counts.csv, or set domains to choose yourself", method, choice.Reason))
 		f.surveys = append(f.surveys, tasks.Surveyed{Method: method, Candidates: choice.Candidates})

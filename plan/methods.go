@@ -10,6 +10,7 @@ import (
 // values of the setting "method". One may also export files and measure metrics.
 var methods = map[string]func(*walk, section) (encoded, bool){
 	"stforte": encodeSTForte,
+	"stkeep":  encodeSTKeep,
 	"pca":     encodePCA,
 }
 
@@ -24,6 +25,10 @@ type encoded struct {
 	entries    []tasks.Artifact[tasks.Entries]
 	// guide is nil unless the method is to impute.
 	guide *tasks.Guide
+	// sharedNeighbours makes tasks.SharedNeighbours the automatic way to cluster.
+	sharedNeighbours bool
+	// explain, unless nil, does the method's own work on its domains, and may add to the h5ad.
+	explain func(tasks.Partition) tasks.Artifact[tasks.Entries]
 }
 
 // spatialGraph links a section's own spots.
@@ -56,11 +61,15 @@ func fromProfile(w *walk, s section, name string, profile tasks.Artifact[dataset
 	return e, ok
 }
 
-func encodePCA(w *walk, s section) (encoded, bool) {
-	features, ok := need(w, tasks.Features, tasks.FeaturesArgs{
+func baselineFeatures(s section) tasks.FeaturesArgs {
+	return tasks.FeaturesArgs{
 		Measured: s.read.Measured, Observed: s.qc.Observed,
 		Reduction: tasks.LogPCA, Components: 20, UnitRows: s.read.Kind == dataset.Features,
-	})
+	}
+}
+
+func encodePCA(w *walk, s section) (encoded, bool) {
+	features, ok := need(w, tasks.Features, baselineFeatures(s))
 	if !ok {
 		return encoded{}, false
 	}

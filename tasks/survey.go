@@ -6,7 +6,6 @@ import (
 
 	"microtome/dataset"
 	"microtome/formats/table"
-	"microtome/models/cluster"
 	"microtome/models/stats"
 )
 
@@ -21,6 +20,15 @@ type Candidate struct {
 	Chosen bool
 }
 
+// SurveyArgs are a clustering whose number of domains is open.
+type SurveyArgs struct {
+	Clustering
+	Observed Artifact[[]int]
+	// Yardstick holds features of the observed spots, not smoothed, in which to
+	// judge a Mixture's domains. A Consensus is judged in its own profile.
+	Yardstick Artifact[dataset.Dense]
+}
+
 // SurveyResult is a choice of Domains, or of a Modular algorithm's Resolution.
 type SurveyResult struct {
 	Domains    int
@@ -30,33 +38,16 @@ type SurveyResult struct {
 }
 
 // Survey chooses how finely to divide a section, when the user has not.
-var Survey = define(Kind[Clustering, SurveyResult]{
+var Survey = define(Kind[SurveyArgs, SurveyResult]{
 	Name: "survey", Version: 1,
-	Seconds: func(args Clustering) float64 { return 3 * args.Encoding.megabytes() },
-	Run: func(args Clustering, _ Progress) (SurveyResult, error) {
+	Seconds: func(args SurveyArgs) float64 { return 3 * args.Encoding.megabytes() },
+	Run: func(args SurveyArgs, _ Progress) (SurveyResult, error) {
 		if args.Algorithm.Modular() {
 			return args.scanResolutions(args.rows())
 		}
 		return args.scanCounts()
 	},
 })
-
-func (c Clustering) scanCounts() (SurveyResult, error) {
-	rows, best := c.rows(), 0
-	var candidates []Candidate
-	for count := 3; count <= min(12, rows.Rows/2); count++ {
-		labels, err := cluster.KMeans(rows, count, c.Seed)
-		if err != nil {
-			return SurveyResult{}, err
-		}
-		candidates = append(candidates, Candidate{Domains: count, Stability: math.NaN(), Score: stats.Silhouette(rows, labels, c.Seed)})
-		if last := len(candidates) - 1; candidates[last].Score > candidates[best].Score {
-			best = last
-		}
-	}
-	candidates[best].Chosen = true
-	return SurveyResult{Domains: candidates[best].Domains, Reason: "that count has the best silhouette", Candidates: Keep(candidates)}, nil
-}
 
 // scanResolutions follows the paper. A partition's stability is its mean ARI with
 // those at the resolutions beside it.

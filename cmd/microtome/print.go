@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -110,6 +111,9 @@ func printResults(w io.Writer, summary *actors.Summary, out string, elapsed time
 			if method := metric.Method; metric.Name == "domains" {
 				rows = append(rows, append(slices.Clone(sample), method, figure(method, "domains", "%.0f"),
 					figure(method, "silhouette", "%.3f"), figure(method, "ari", "%.3f"), figure(method, "nmi", "%.3f")))
+				if last := len(rows) - 1; figure(method, "independent", "%.0f") == "0" {
+					rows[last] = append(rows[last], "not independent")
+				}
 			}
 		}
 		if len(outcome.Problems) > 0 {
@@ -124,4 +128,11 @@ func printResults(w io.Writer, summary *actors.Summary, out string, elapsed time
 		}
 	}
 	fmt.Fprintf(w, "\n%s computed and %d cached, in %.1f s. Results are in %s\n", count(len(summary.Tasks)-cached, "task"), cached, elapsed.Seconds(), printable(out))
+	if at := slices.IndexFunc(summary.Outcomes, func(outcome plan.Outcome) bool { return len(outcome.Files) > 0 }); at >= 0 {
+		var names []string
+		for _, file := range summary.Outcomes[at].Files {
+			names = append(names, path.Base(file.Path))
+		}
+		fmt.Fprintln(w, printable(fmt.Sprintf("For example, %s holds %s", path.Dir(summary.Outcomes[at].Files[0].Path), strings.Join(names, ", "))))
+	}
 }

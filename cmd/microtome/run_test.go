@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/csv"
 	"encoding/json"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
@@ -50,7 +51,7 @@ func TestRunComputesOnlyWhatChanged(t *testing.T) {
 	b.write("in/section1/labels.csv", strings.Replace(b.read("in/section1/labels.csv"), ","+label+"\n", ",other\n", 1))
 	again("h5ad labels score")
 	b.write("in/samples.csv", "sample,path,domains\nsection1,section1,3\n")
-	again("cluster h5ad table")
+	again("cluster h5ad marker-table markers paga separation table")
 	if _, err := os.Stat(b.path("out/samples/section2")); !os.IsNotExist(err) {
 		t.Error("the results of a sample that left the sheet remain")
 	}
@@ -78,7 +79,7 @@ func TestBadSectionFailsAlone(t *testing.T) {
 	if reported := strings.Index(stderr, "error: cut: "); reported < 0 || reported > strings.Index(stderr, "features good") {
 		t.Errorf("the problem does not come before the heavy work:\n%s", stderr)
 	}
-	if got := b.results("out"); len(got) != 3 || got["samples/good/domains.csv"] == "" {
+	if got := b.results("out"); len(got) != 4 || got["samples/good/domains.csv"] == "" {
 		t.Errorf("the results are %v", got)
 	}
 	if b.expect(statusFailed, quick("out")...); b.computed("out") != "" {
@@ -131,7 +132,7 @@ func TestNamesStayText(t *testing.T) {
 	b := newBench(t)
 	b.write("in/samples.csv", "sample,path,domains\n-a b.$(c)'d,section1,3\n=1+1,section2,3\n")
 	b.expect(0, quick("out")...)
-	if folders := must(os.ReadDir(b.path("out/samples"))); len(folders) != 2 || len(b.results("out")) != 5 {
+	if folders := must(os.ReadDir(b.path("out/samples"))); len(folders) != 2 || len(b.results("out")) != 7 {
 		t.Errorf("the results are %v", b.results("out"))
 	}
 	b.contains(b.read("out/metrics.csv"), "\n'=1+1,pca,domains,3\n", "\n'-a b.$(c)'d,pca,domains,3\n")
@@ -206,6 +207,15 @@ func TestDemoFindsTheLayers(t *testing.T) {
 	b.expect(0, "demo", "--set", "stforte.epochs=3")
 	if b.ari("demo", "section1", "pca") < 0.5 || b.ari("demo", "section2", "stforte") <= 0 {
 		t.Error(b.read("demo/metrics.csv"))
+	}
+	best := map[string]string{} // each domain's first gene set
+	for _, row := range slices.Backward(b.table("demo/samples/section1/enrichment.csv")[1:]) {
+		if row[0] == "pca" {
+			best[row[1]] = row[2]
+		}
+	}
+	if len(distinct(slices.Collect(maps.Values(best)))) < 5 || b.results("demo")["samples/section1/section1.imputed.h5ad"] == "" {
+		t.Errorf("the domains' gene sets are %v, and the results %v", best, b.results("demo"))
 	}
 	if b.expect(0, "demo", "--set", "stforte.epochs=3"); b.computed("demo") != "" {
 		t.Errorf("a second demo computed %s", b.computed("demo"))

@@ -37,12 +37,13 @@ func newSimulate() *cobra.Command {
 	flags.IntVar(&simulation.Samples, "samples", 3, "write `N` samples")
 	flags.IntVar(&simulation.Spots, "cells", 3000, "give each sample `N` spots")
 	flags.Uint64Var(&simulation.Seed, "seed", 1, "start random choices from `N`")
+	flags.StringVar(&simulation.Stack, "stack", "", "cut serial sections, mounted at any angle, as the stack `NAME`")
 	flags.StringVar(&out, "out", "", "write to `DIR`, which must be new or empty")
 	return command
 }
 
 func newDemo() *cobra.Command {
-	flags := runFlags{settingFlags: settingFlags{assignments: []string{"method=stforte,pca"}}}
+	flags := runFlags{settingFlags: settingFlags{assignments: []string{"method=stforte,stkeep,pca"}}}
 	command := &cobra.Command{
 		Use: "demo", Short: "Simulate a small cohort, and analyse it", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -54,6 +55,9 @@ func newDemo() *cobra.Command {
 				}
 			}
 			fmt.Fprintf(os.Stderr, "Analysing the simulated cohort in %s\n", printable(sheet))
+			shown := []string{"stforte.padding=true", "impute.variable_genes=20", "markers.gene_sets=" + filepath.Join(input, cohort.GeneSetsName)}
+			shown = append(shown, "stkeep.signatures="+filepath.Join(input, cohort.GeneSetsName))
+			flags.assignments = append(shown, flags.assignments...)
 			return flags.run(command.Context(), []string{sheet})
 		},
 	}

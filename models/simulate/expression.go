@@ -51,7 +51,7 @@ func newProgramme(genes int, rng *rand.Rand) *programme {
 		case marker < markers:
 			// As in cortex, a marker fades through the layers beside its own.
 			home, fold := marker%Layers, markerFold*(0.5+rng.Float64())
-			name = fmt.Sprintf("L%dMARK%d", home+1, marker/Layers+1)
+			name = fmt.Sprint(markerPrefix(home), marker/Layers+1)
 			for layer := range folds {
 				folds[layer] = fold * math.Pow(0.3, math.Abs(float64(layer-home)))
 			}

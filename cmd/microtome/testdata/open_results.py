@@ -9,7 +9,46 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import scanpy as sc
-from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+from sklearn.metrics import (
+    adjusted_rand_score,
+    calinski_harabasz_score,
+    normalized_mutual_info_score,
+)
+
+
+def check_views(data: anndata.AnnData) -> None:
+    parts = [data.obsm["X_stforte_attr"], data.obsm["X_stforte_topo"]]
+    np.testing.assert_array_equal(data.obsm["X_stforte"], np.hstack(parts))
+    assert data.obsm["X_rgb"].shape == (data.n_obs, 3)
+    assert (data.obsm["X_rgb"].min(), data.obsm["X_rgb"].max()) == (0, 1)
+    sc.pl.umap(data, color="stforte", show=False)
+    sc.pl.embedding(data, "umap_pca", color="pca", show=False)
+    sc.pl.paga(data, show=False)
+    sc.pl.paga(data, layout="rt", solid_edges="connectivities_tree", show=False)
+
+    again = data.copy()
+    sc.pp.neighbors(again, use_rep="X_pca_smoothed")
+    sc.tl.paga(again, groups="pca")
+    ours, theirs = data.uns["paga_pca"], again.uns["paga"]
+    np.testing.assert_allclose(
+        ours["connectivities"].toarray(), theirs["connectivities"].toarray(), atol=1e-6
+    )
+    tree = "connectivities_tree"
+    np.testing.assert_allclose(ours[tree].sum(), theirs[tree].sum(), rtol=1e-6)
+
+
+def check_markers(data: anndata.AnnData, markers: pd.DataFrame) -> None:
+    passed = data[data.obs["qc_reason"].isna()].copy()
+    sc.pp.normalize_total(passed)
+    sc.pp.log1p(passed)
+    sc.tl.rank_genes_groups(passed, "pca", method="wilcoxon", tie_correct=True)
+    for domain, ours in markers[markers["method"] == "pca"].groupby("domain"):
+        theirs = sc.get.rank_genes_groups_df(passed, str(domain)).set_index("names")
+        np.testing.assert_allclose(
+            ours["score"], theirs["scores"][: len(ours)], atol=0.02
+        )
+        changes = theirs["logfoldchanges"][ours["gene"]]
+        np.testing.assert_allclose(ours["log2_fold_change"], changes, atol=1e-3)
 
 
 def main(out: Path, sample: str) -> None:
@@ -25,6 +64,14 @@ def main(out: Path, sample: str) -> None:
     np.testing.assert_allclose(data.obsm["spatial"], table[["x", "y"]])
     np.testing.assert_array_equal(data.X.sum(axis=1).A1, data.obs["total_counts"])
     assert data.obsm["X_stforte"].shape == (data.n_obs, 64)
+
+    check_views(data)
+    check_markers(data, pd.read_csv(folder / "markers.csv"))
+    np.testing.assert_allclose(
+        metrics["value"][sample, "pca", "calinski_harabasz"],
+        calinski_harabasz_score(data.obsm["X_pca_smoothed"], table["pca"]),
+        rtol=1e-4,
+    )
 
     scores = {"ari": adjusted_rand_score, "nmi": normalized_mutual_info_score}
     for method in ("stforte", "pca"):
