@@ -30,7 +30,7 @@ func Request(rows []sheet.Row, base settings.Settings) (*plan.Request, error) {
 	request := &plan.Request{Run: time.Now().UTC().Format("20060102T150405Z-") + strings.ToLower(rand.Text()[:10])}
 	var problems []error
 	for _, row := range rows {
-		sample := &plan.Sample{Name: row.Sample, Donor: row.Donor, Condition: row.Condition, Settings: base, Warnings: unused(row)}
+		sample := &plan.Sample{Name: row.Sample, Donor: row.Donor, Condition: row.Condition, Settings: base}
 		problems = append(problems, applyRow(&sample.Settings, row))
 		locate(sample, row)
 		request.Samples = append(request.Samples, sample)
@@ -61,6 +61,9 @@ func locate(sample *plan.Sample, row sheet.Row) {
 	source, err := formats.Locate(row, options)
 	sample.Source, sample.Problems = tasks.ReadArgs{Platform: source.Platform, Options: options}, tasks.ProblemsOf(err)
 	sample.Source.Files, sample.Files = inputs(source.Files), inputs(sample.Settings.Files())
+	if row.ImageFeatures != "" {
+		sample.Files = append(sample.Files, tasks.Input{Role: "image_features", Path: row.ImageFeatures})
+	}
 	sample.Subset = row.Subset != sheet.Reference{}
 	sample.Labels, sample.Regions = reference("labels", row.Labels), reference("regions", row.Regions)
 	sample.Annotation, sample.Mask = reference("annotation", row.Annotation), reference("mask", row.Mask)
@@ -78,16 +81,4 @@ func reference(role string, cell sheet.Reference) tasks.Reference {
 		return tasks.Reference{Column: cell.Text}
 	}
 	return tasks.Reference{File: tasks.Input{Role: role, Path: cell.File}}
-}
-
-// unused warns of the sheet's columns that should change results, and do not.
-func unused(row sheet.Row) []string {
-	given := map[string]bool{
-		"image_features": row.ImageFeatures != "",
-	}
-	maps.DeleteFunc(given, func(_ string, given bool) bool { return !given })
-	if len(given) == 0 {
-		return nil
-	}
-	return []string{"this version does not use the sheet's " + strings.Join(slices.Sorted(maps.Keys(given)), ", ")}
 }

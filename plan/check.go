@@ -28,6 +28,7 @@ type section struct {
 	places              tasks.Artifact[tasks.Places]
 	// imputedGenes are the columns that impute.genes names.
 	imputedGenes []int
+	known        knowledge
 	// pooled is nil unless the section stands for a group of samples.
 	pooled *pooled
 }
@@ -56,6 +57,7 @@ func check(w *walk, sample *Sample) (s section, labels tasks.Artifact[tasks.Trut
 		s.readGeneSets(w),
 		s.checkNames(w),
 		s.checkImputation(w),
+		s.checkSTKeep(w),
 		s.findObserved(w),
 	}
 	return s, labels, !slices.Contains(passed, false)

@@ -37,7 +37,7 @@ func resultRules(request *Request) []rule {
 	for _, group := range request.Groups {
 		rules = append(rules, func(w *walk) { analyseGroup(w, request, group) })
 	}
-	return rules
+	return append(rules, moduleRules(request)...)
 }
 
 // Plan is the state of one request. A finished task wakes only the rules that

@@ -56,6 +56,9 @@ func (f *findings) add(w *walk, s section, method string, e encoded) {
 	separation, _ := need(w, tasks.Separation, tasks.SeparationArgs{Encoding: e.basis, Domains: partition.Domains, Seed: s.seed()})
 	w.measure(method, separation.Metrics)
 	f.rankMarkers(w, s, partition)
+	if e.explain != nil {
+		f.entries = append(f.entries, e.explain(partition))
+	}
 	if imputation != nil {
 		if partition, ok = carryDomains(w, imputation, partition); !ok {
 			return
@@ -106,7 +109,14 @@ func (f *findings) export(w *walk, s section, labels tasks.Artifact[tasks.Truth]
 
 func score(w *walk, s section, partition tasks.Partition, labels tasks.Artifact[tasks.Truth]) {
 	if labels.SHA256 != "" {
-		scores, _ := need(w, tasks.Score, tasks.ScoreArgs{Domains: partition.Domains, Labels: labels, Ignore: s.Settings.Labels.Ignore})
+		args := tasks.ScoreArgs{Domains: partition.Domains, Labels: labels, Ignore: s.Settings.Labels.Ignore}
+		if partition.Method == "stkeep" {
+			args.Regions = s.regions
+		}
+		scores, _ := need(w, tasks.Score, args)
+		for _, warning := range scores.Warnings {
+			w.Warnings = append(w.Warnings, partition.Method+": "+warning)
+		}
 		w.measure(partition.Method, scores.Metrics)
 	}
 }

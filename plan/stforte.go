@@ -15,7 +15,7 @@ func encodeSTForte(w *walk, s section) (encoded, bool) {
 		return encoded{}, false
 	}
 	nodes, extended := extendGraph(w, s, graph)
-	features, ok := need(w, tasks.Features, stforteFeatures(s))
+	features, ok := reduceForSTForte(w, s)
 	if !ok || !extended {
 		return encoded{}, false
 	}
@@ -42,13 +42,23 @@ func (s section) followsPaper() bool {
 	return given.Recipe == "paper" || given.Features == string(tasks.Unreduced) && s.read.Kind != dataset.Features
 }
 
+func reduceForSTForte(w *walk, s section) (tasks.FeaturesResult, bool) {
+	if s.Settings.STForte.Features == "autoencoder" && s.read.Kind != dataset.Features {
+		if s.pooled == nil {
+			return autoencode(w, s)
+		}
+		w.Notes = append(w.Notes, "the joint model reads principal components, since the autoencoder's codes cannot be corrected for the sections")
+	}
+	return need(w, tasks.Features, stforteFeatures(s))
+}
+
 func stforteFeatures(s section) tasks.FeaturesArgs {
 	given := s.Settings.STForte
 	args := tasks.FeaturesArgs{Measured: s.read.Measured, Observed: s.qc.Observed, Reduction: tasks.LogPCA, Components: stforte.DefaultComponents}
 	if s.followsPaper() {
 		args.Reduction, args.Components = tasks.PCA, 300
 	}
-	if given.Features != "auto" {
+	if given.Features != "auto" && given.Features != "autoencoder" {
 		args.Reduction = tasks.Reduction(given.Features)
 	}
 	args.Components = settings.Or(given.Components, args.Components)
@@ -63,6 +73,9 @@ func stforteConfig(s section, lattice bool) stforte.Config {
 	if s.followsPaper() {
 		if config = stforte.Paper(); !lattice {
 			config.Epochs = 500 // the paper's number for single cells
+		}
+		if s.pooled != nil {
+			config.Epochs = 550 // and for a stack
 		}
 	}
 	config.Epochs = settings.Or(given.Epochs, config.Epochs)

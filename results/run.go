@@ -83,7 +83,7 @@ func NewRun(request *plan.Request, base settings.Settings, summary *actors.Summa
 		}
 		run.Samples = append(run.Samples, sample)
 	}
-	for i, outcome := range summary.Outcomes[len(request.Samples):] {
+	for i, outcome := range summary.Outcomes[len(request.Samples):][:len(request.Groups)] {
 		group := Group{Findings: FindingsOf(outcome), Kind: outcome.Group, Files: paths(outcome)}
 		for _, member := range request.Groups[i].Members {
 			group.Members = append(group.Members, request.Samples[member].Name)

@@ -42,6 +42,7 @@ type Settings struct {
 		Graph   string
 		Correct bool
 	}
+	STKeep  STKeep
 	Cluster struct {
 		Method     string
 		Resolution float64
@@ -62,8 +63,8 @@ type Settings struct {
 // registry binds each name to its field. To add a setting, add a field and an
 // entry, and run `go test ./settings -update` to rewrite the docs.
 func (s *Settings) registry() []setting {
-	return []setting{
-		{"method", "stforte", choices{&s.Methods, []string{"stforte", "pca"}},
+	return append([]setting{
+		{"method", "stforte", choices{&s.Methods, []string{"stforte", "stkeep", "pca"}},
 			"The methods that find domains. pca is the untrained baseline."},
 		{"domains", "auto", number[int]{&s.Domains, 2, 200, orAuto},
 			"How many domains to find; auto chooses from the data. A change retrains nothing."},
@@ -94,8 +95,8 @@ func (s *Settings) registry() []setting {
 
 		{"stforte.recipe", "default", choice{&s.STForte.Recipe, []string{"default", "paper"}},
 			"paper is the model as published."},
-		{"stforte.features", "auto", choice{&s.STForte.Features, []string{"auto", "pca", "log_pca", "ca", "counts"}},
-			"The model's input: principal components without or with logarithms, correspondence analysis, or the counts of a small panel, which are trained on as in the paper; auto takes the recipe's. A matrix of features is always used as it is."},
+		{"stforte.features", "auto", choice{&s.STForte.Features, []string{"auto", "pca", "log_pca", "ca", "autoencoder", "counts"}},
+			"The model's input: principal components without or with logarithms, correspondence analysis, stkeep's count autoencoder, or the counts of a small panel, which are trained on as in the paper; auto takes the recipe's. A matrix of features is always used as it is."},
 		{"stforte.components", "auto", number[int]{&s.STForte.Components, 2, 2000, orAuto},
 			"How many components pca, log_pca and ca keep; auto takes the recipe's."},
 		{"stforte.epochs", "auto", number[int]{&s.STForte.Epochs, 1, 100_000, orAuto},
@@ -133,8 +134,8 @@ func (s *Settings) registry() []setting {
 		{"joint.correct", "true", toggle{&s.Joint.Correct},
 			"Removes the differences between the samples of a stack or joint group from their features."},
 
-		{"cluster.method", "auto", choice{&s.Cluster.Method, []string{"auto", "mixture", "leiden", "louvain"}},
-			"How an encoding is divided; auto is leiden if a resolution is given, else a consensus for a profile, else the mixture."},
+		{"cluster.method", "auto", choice{&s.Cluster.Method, []string{"auto", "mixture", "leiden", "louvain", "snn"}},
+			"How an encoding is divided; auto is leiden if a resolution is given, else a consensus for a profile, else the mixture. snn is Louvain on Seurat's shared-neighbour graph, which stkeep's paper recipe takes for auto."},
 		{"cluster.resolution", "auto", number[float64]{&s.Cluster.Resolution, 0, 100, orAuto},
 			"The resolution of leiden and louvain, which overrides domains; auto meets domains, or without that takes the best silhouette."},
 		{"cluster.names", "", file{&s.Cluster.Names},
@@ -153,7 +154,7 @@ func (s *Settings) registry() []setting {
 			"How many of the most variable genes to impute as well; auto is 50 when something else asks for imputation and impute.genes is empty."},
 		{"impute.places", "", file{&s.Impute.Places},
 			"A table of further places at which to impute, with the columns x and y, and optionally id and sample."},
-	}
+	}, s.STKeep.registry()...)
 }
 
 // Or returns value, or fallback if value is Auto.

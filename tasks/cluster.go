@@ -10,6 +10,7 @@ import (
 	"microtome/models/domains"
 	"microtome/models/neighbors"
 	"microtome/models/random"
+	"microtome/models/stkeep"
 )
 
 // Algorithm is a way to find domains, as cluster.method spells it.
@@ -21,10 +22,12 @@ const (
 	Mixture   Algorithm = "mixture"
 	Leiden    Algorithm = "leiden"
 	Louvain   Algorithm = "louvain"
+	// SharedNeighbours is Louvain on Seurat's graph.
+	SharedNeighbours Algorithm = "snn"
 )
 
 // Modular reports whether the algorithm divides a neighbour graph, at some resolution.
-func (a Algorithm) Modular() bool { return a == Leiden || a == Louvain }
+func (a Algorithm) Modular() bool { return a == Leiden || a == Louvain || a == SharedNeighbours }
 
 func (a Algorithm) community() community.Method {
 	if a == Louvain {
@@ -100,6 +103,9 @@ func (args ClusterArgs) divide(rows dataset.Dense) ([]int, []Metric, error) {
 	case Consensus:
 		found, err := domains.Consensus(rows, args.Graph.Get(), args.Domains, args.Seed)
 		return found.Labels, defined(Metric{"stability", found.Stability}), err
+	case SharedNeighbours:
+		found, err := stkeep.Louvain(rows, args.Domains, args.Resolution, args.Seed)
+		return found.Labels, []Metric{{"resolution", found.Resolution}}, err
 	case Mixture:
 		fit, err := cluster.Mixture(rows, cluster.Options{Components: args.Domains, Seed: args.Seed})
 		if err != nil {

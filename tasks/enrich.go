@@ -68,17 +68,21 @@ var Enrich = define(Kind[EnrichArgs, ExportResult]{
 		return exportTable(header, func(rows *table.Writer) {
 			for _, ranked := range args.Ranked {
 				for domain, candidates := range ranked.Ranking.Get().Markers {
-					selected := significantGenes(candidates)
-					found := library.Enrich(selected)
-					for _, e := range found[:min(args.Top, len(found))] {
-						rows.Text(ranked.Partition.Method, ranked.Partition.Name(domain), e.Set).Int(e.Size).Int(len(selected)).Int(len(e.Overlap))
-						rows.Float32(float32(e.Fold)).Float64(e.P).Float64(e.AdjustedP).Text(strings.Join(dataset.Pick(genes, e.Overlap), ";")).End()
-					}
+					writeEnrichment(rows, []string{ranked.Partition.Method, ranked.Partition.Name(domain)}, library, significantGenes(candidates), genes, args.Top)
 				}
 			}
 		})
 	},
 })
+
+// writeEnrichment writes the top sets among the selected genes, each row after the cells of lead.
+func writeEnrichment(rows *table.Writer, lead []string, library *markers.Library, selected []int, genes []string, top int) {
+	found := library.Enrich(selected)
+	for _, e := range found[:min(top, len(found))] {
+		rows.Text(lead...).Text(e.Set).Int(e.Size).Int(len(selected)).Int(len(e.Overlap))
+		rows.Float32(float32(e.Fold)).Float64(e.P).Float64(e.AdjustedP).Text(strings.Join(dataset.Pick(genes, e.Overlap), ";")).End()
+	}
+}
 
 func significantGenes(candidates []markers.Marker) (genes []int) {
 	for _, marker := range candidates {

@@ -6,11 +6,12 @@ import (
 )
 
 // Entries are what a task adds to an h5ad. Obs and Obsm have a row for every
-// spot, and Var one for every gene.
+// spot, and Var and Varm one for every gene.
 type Entries struct {
-	Obs, Var []dataset.Column
-	Obsm     []Matrix
-	Uns      []Entry
+	Obs, Var   []dataset.Column
+	Obsm, Varm []Matrix
+	Layers     []Layer
+	Uns        []Entry
 	// Images replace the sample's own.
 	Images []Library
 }
@@ -21,7 +22,13 @@ type Library struct {
 	Image *dataset.Image
 }
 
-// Matrix is an array of obsm.
+// Layer is a matrix shaped like the counts.
+type Layer struct {
+	Name   string
+	Values *dataset.Sparse
+}
+
+// Matrix is an array of obsm or varm.
 type Matrix struct {
 	Name   string
 	Values dataset.Dense
@@ -71,6 +78,12 @@ func (e Entries) addTo(file *h5ad.File) {
 	}
 	for _, library := range e.Images {
 		file.Images[library.Name] = library.Image
+	}
+	for _, matrix := range e.Varm {
+		file.Varm[matrix.Name] = matrix.Values
+	}
+	for _, layer := range e.Layers {
+		file.Layers[layer.Name] = layer.Values
 	}
 	for _, entry := range e.Uns {
 		file.Uns[entry.Name] = entry.value()

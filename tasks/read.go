@@ -25,6 +25,8 @@ type ReadResult struct {
 	Described Artifact[*dataset.Sample]
 	Positions Artifact[[]dataset.Point]
 	GeneNames Artifact[[]string]
+	// Image is absent if the sample has none.
+	Image Artifact[*dataset.Image]
 }
 
 // Census counts what was read, without control features and before QC.
@@ -60,6 +62,9 @@ var Read = define(Kind[ReadArgs, ReadResult]{
 		result.Kind, result.Notes = sample.Kind, sample.Notes
 		result.Measured, result.Described, result.Positions = Keep(&measured), Keep(&described), Keep(sample.Positions)
 		result.GeneNames = Keep(sample.Genes)
+		if sample.Image != nil {
+			result.Image = Keep(sample.Image)
+		}
 		return result, nil
 	},
 })

@@ -1,11 +1,13 @@
 package tasks
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"microtome/models/stats"
+	"microtome/models/stkeep"
 )
 
 // Metric is one figure for metrics.csv.
@@ -25,11 +27,14 @@ type ScoreArgs struct {
 	Labels  Artifact[Truth]
 	// Ignore lists labels that count as blank, in any letter case.
 	Ignore []string
+	// Regions are absent unless the method was given them.
+	Regions Artifact[[]string]
 }
 
 // ScoreResult holds the metrics that are defined.
 type ScoreResult struct {
-	Metrics []Metric
+	Metrics  []Metric
+	Warnings []string
 }
 
 // Score compares domains with labels, over the spots that have one.
@@ -45,13 +50,31 @@ var Score = define(Kind[ScoreArgs, ScoreResult]{
 			}
 		}
 		truth := stats.Codes(labels)
-		return ScoreResult{Metrics: defined(
+		result := ScoreResult{Metrics: defined(
 			Metric{"ari", stats.ARI(truth, domains)},
 			Metric{"nmi", stats.NMI(truth, domains)},
 			Metric{"scored_spots", float64(len(labels))},
-		)}, nil
+		)}
+		if args.Regions.Get() != nil {
+			args.judgeIndependence(&result)
+		}
+		return result, nil
 	},
 })
+
+// dependentShare is the share of information from which regions give the labels away.
+const dependentShare = 0.5
+
+func (args ScoreArgs) judgeIndependence(result *ScoreResult) {
+	shared := stats.SharedInformation(stats.Codes(args.Labels.Get().without(args.Ignore)), stkeep.NamedRegions(args.Regions.Get()))
+	independent := 1.0
+	if shared >= dependentShare {
+		independent = 0
+		result.Warnings = []string{fmt.Sprintf("ari and nmi are not independent, since the regions that the model saw share %.0f%% of their information with the labels; "+
+			"for a fair score, run without regions", 100*shared)}
+	}
+	result.Metrics = append(result.Metrics, Metric{"independent", independent}, Metric{"regions_shared_information", shared})
+}
 
 // without blanks the ignored labels, in any letter case.
 func (t Truth) without(ignore []string) Truth {

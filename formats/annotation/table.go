@@ -119,17 +119,25 @@ func (r *reader) readTable() ([]string, error) {
 	return values, nil
 }
 
-// valueColumn returns -1 for a mask that is a bare list.
-func (r *reader) valueColumn(t spotTable, key key) (int, error) {
-	var others []int
-	var names []string
+// valueColumns lists the columns that hold anything but ids.
+func (t spotTable) valueColumns(key key) (others []int) {
 	for column := range t.width {
 		name := t.header.Cell(column)
 		rowNames := column == 0 && t.header.Cells != nil && name == ""
 		empty := name == "" && !slices.ContainsFunc(t.rows, func(row table.Row) bool { return row.Cell(column) != "" })
 		if !slices.Contains(key, column) && !rowNames && !empty && !slices.Contains(idNames, table.Key(name)) {
-			others, names = append(others, column), append(names, cmp.Or(name, t.rows[0].Cell(column)))
+			others = append(others, column)
 		}
+	}
+	return others
+}
+
+// valueColumn returns -1 for a mask that is a bare list.
+func (r *reader) valueColumn(t spotTable, key key) (int, error) {
+	others := t.valueColumns(key)
+	var names []string
+	for _, column := range others {
+		names = append(names, cmp.Or(t.header.Cell(column), t.rows[0].Cell(column)))
 	}
 	switch named := t.column(r.preferredNames()...); {
 	case len(others) == 1:

@@ -18,7 +18,8 @@ type File struct {
 	// Of two columns with one name, the later is written. Text becomes a
 	// categorical, or booleans if it is all "True" and "False"; whole numbers become integers.
 	Obs, Var Frame
-	Obsm     map[string]dataset.Dense
+	// Obsm has a row for each spot, and Varm for each gene.
+	Obsm, Varm map[string]dataset.Dense
 	// Positions become obsm["spatial"].
 	Positions []dataset.Point
 	// Images become uns["spatial"], by library id. A nil image gives a blank
@@ -34,7 +35,7 @@ func FromSample(name string, s *dataset.Sample) File {
 	f := File{
 		X: s.Matrix, Layers: map[string]*dataset.Sparse{},
 		Obs: Frame{Index: s.Barcodes, Columns: slices.Clone(s.Columns)}, Var: Frame{Index: s.Genes},
-		Obsm: map[string]dataset.Dense{}, Positions: s.Positions,
+		Obsm: map[string]dataset.Dense{}, Varm: map[string]dataset.Dense{}, Positions: s.Positions,
 		Images: map[string]*dataset.Image{name: s.Image},
 		Uns:    map[string]any{"platform": string(s.Platform)},
 	}
@@ -53,13 +54,16 @@ func Write(w io.Writer, f File) error {
 		return err
 	}
 	e := new(encoder)
-	layers, obsm, uns := map[string]any{}, map[string]any{}, map[string]any{}
+	layers, obsm, varm, uns := map[string]any{}, map[string]any{}, map[string]any{}, map[string]any{}
 	maps.Copy(uns, f.Uns)
 	for name, layer := range f.Layers {
 		layers[name] = layer
 	}
 	for name, values := range f.Obsm {
 		obsm[name] = values
+	}
+	for name, values := range f.Varm {
+		varm[name] = values
 	}
 	if f.Positions != nil {
 		obsm["spatial"] = positionArray(f.Positions)
@@ -68,7 +72,7 @@ func Write(w io.Writer, f File) error {
 		uns["spatial"] = libraries(f.Images, f.Positions)
 	}
 	none := map[string]any{}
-	members := map[string]any{"obs": f.Obs, "var": f.Var, "layers": layers, "obsm": obsm, "uns": uns, "obsp": none, "varm": none, "varp": none}
+	members := map[string]any{"obs": f.Obs, "var": f.Var, "layers": layers, "obsm": obsm, "uns": uns, "obsp": none, "varm": varm, "varp": none}
 	if f.X != nil {
 		members["X"] = f.X
 	}

@@ -4,16 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"microtome/dataset"
 	"microtome/formats/table"
 )
 
-// Write drafts a sheet of the rows' names, paths, platforms, labels and domains,
-// with blank columns for the user to fill in. It never replaces a file.
+// Write drafts a sheet of the rows' names, paths, platforms, labels, domains and
+// settings, with blank columns for the user to fill in. It never replaces a file.
 func Write(path string, rows []Row) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
@@ -22,11 +24,21 @@ func Write(path string, rows []Row) error {
 	if err != nil {
 		return err
 	}
-	out := table.NewWriter(file, "sample", "path", "platform", "labels", "domains", "stack", "order", "joint", "donor", "condition")
+	var settings []string
+	for _, row := range rows {
+		settings = slices.AppendSeq(settings, maps.Keys(row.Settings))
+	}
+	slices.Sort(settings)
+	settings = slices.Compact(settings)
+	out := table.NewWriter(file, append([]string{"sample", "path", "platform", "labels", "domains", "stack", "order", "joint", "donor", "condition"}, settings...)...)
 	for _, row := range rows {
 		out.Text(row.Sample, relative(path, row.Path), string(row.Platform), cmp.Or(row.Labels.Text, relative(path, row.Labels.File)))
 		count(out, float64(row.Domains), row.Domains != 0).Text(row.Stack)
-		count(out, row.Order, row.Stack != "").Text(row.Joint, row.Donor, row.Condition).End()
+		count(out, row.Order, row.Stack != "").Text(row.Joint, row.Donor, row.Condition)
+		for _, name := range settings {
+			out.Text(row.Settings[name])
+		}
+		out.End()
 	}
 	return errors.Join(out.Flush(), file.Close())
 }

@@ -1,10 +1,10 @@
 package simulate
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+
+	"microtome/models/random"
 )
 
 // Networks is prior knowledge about a cohort's genes, as pairs of their names.
@@ -19,13 +19,10 @@ type Networks struct {
 	Interactions [][2]string
 }
 
-// PlantedNetworks returns the networks of the cohort that the options describe.
-func PlantedNetworks(options Options) (n Networks) {
-	names := newProgramme(cmp.Or(options.Genes, 1000), options.Seed.Sub(0).Rand()).names
-	withPrefix := func(prefix string) []string {
-		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasPrefix(name, prefix) })
-	}
-	others, rng := withPrefix("GENE"), options.Seed.Sub(3).Rand()
+// PlantedNetworks returns the networks of a cohort with those genes.
+func PlantedNetworks(genes []string, seed random.Stream) (n Networks) {
+	others := slices.DeleteFunc(slices.Clone(genes), func(name string) bool { return !strings.HasPrefix(name, "GENE") })
+	rng := seed.Sub(3).Rand()
 	plant := func(edges *[][2]string, from, to string) {
 		*edges = append(*edges, [2]string{from, to})
 		if len(others) > 0 {
@@ -33,7 +30,7 @@ func PlantedNetworks(options Options) (n Networks) {
 		}
 	}
 	for layer := range Layers {
-		markers := withPrefix(fmt.Sprintf("L%dMARK", layer+1))
+		markers := Markers(genes, layer)
 		for k := 1; k < len(markers); k++ {
 			plant(&n.Regulatory, markers[0], markers[k])
 			if k%2 == 1 {

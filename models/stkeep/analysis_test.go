@@ -145,14 +145,14 @@ func TestNetworkMismatchNamesTheCause(t *testing.T) {
 	byID := NewNetwork([][2]string{{ensembl[1], ensembl[0]}})
 	equal(t, network.Among(human, nil), []Edge{{1, 0}, {2, 1}})
 	equal(t, byID.Among(human[:2], ensembl), []Edge{{1, 0}})
-	if problem := network.Mismatch(human, nil); problem != nil {
+	if problem := network.Mismatch("network", human, nil); problem != nil {
 		t.Error(problem)
 	}
 	for cause, problem := range map[string]*dataset.Problem{
-		"letter case":           network.Mismatch([]string{"Plp1", "Mbp", "Mobp", "C3", "Gfap", "Aqp4"}, nil),
-		"sample has accession":  network.Mismatch(ensembl, nil),
-		"network has accession": byID.Mismatch(human, nil),
-		"species":               network.Mismatch([]string{"unc-54", "myo-3"}, nil),
+		"letter case":           network.Mismatch("network", []string{"Plp1", "Mbp", "Mobp", "C3", "Gfap", "Aqp4"}, nil),
+		"sample has accession":  network.Mismatch("network", ensembl, nil),
+		"network has accession": byID.Mismatch("network", human, nil),
+		"species":               network.Mismatch("network", []string{"unc-54", "myo-3"}, nil),
 	} {
 		if problem == nil || !strings.Contains(problem.Cause, cause) {
 			t.Errorf("want %q, got %v", cause, problem)

@@ -11,6 +11,8 @@ import (
 // spotGenes is how many genes a spot attends over.
 const spotGenes = 30
 
+const profileComponents = 30
+
 // Section is what the cell module learns from.
 type Section struct {
 	// Counts are the raw counts of the variable genes.
@@ -52,6 +54,12 @@ type Cells struct {
 	// Embedding is the semantic view beside the hierarchical one.
 	Embedding dataset.Dense
 	Shares    []Share
+}
+
+// Profile returns the embedding's leading principal components.
+func (c Cells) Profile() (dataset.Dense, error) {
+	pca, err := reduce.DensePCA(c.Embedding, reduce.Options{Components: profileComponents})
+	return pca.Scores, err
 }
 
 type cellModel struct {

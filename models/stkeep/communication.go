@@ -111,12 +111,9 @@ func learnStrengths(inputs nn.Signals, positives *dataset.Sparse, config Trainin
 }
 
 func detectedPairs(counts *dataset.Sparse, pairs []Edge) []Edge {
-	detections := make([]int, counts.Cols)
-	for _, gene := range counts.Index {
-		detections[gene]++
-	}
+	spots := detections(counts)
 	return slices.DeleteFunc(slices.Clone(pairs), func(pair Edge) bool {
-		return min(detections[pair.From], detections[pair.To]) < fewestDetections
+		return min(spots[pair.From], spots[pair.To]) < fewestDetections
 	})
 }
 

@@ -25,3 +25,23 @@ func ComponentFeatures(counts *dataset.Sparse) (dataset.Dense, error) {
 	}
 	return pca.Scores, err
 }
+
+// VariableGenes returns up to n columns, ascending, by vst among the genes that three spots detect.
+func VariableGenes(counts *dataset.Sparse, n int) []int {
+	var common []int
+	for gene, spots := range detections(counts) {
+		if spots >= 3 {
+			common = append(common, gene)
+		}
+	}
+	return dataset.Pick(common, reduce.VariableCounts(counts.SelectCols(common), n))
+}
+
+// detections counts the spots in which each gene is detected.
+func detections(counts *dataset.Sparse) []int {
+	spots := make([]int, counts.Cols)
+	for _, gene := range counts.Index {
+		spots[gene]++
+	}
+	return spots
+}

@@ -31,8 +31,38 @@ func nearestRows(x dataset.Dense, k int, seed random.Stream) (*dataset.Sparse, e
 	}), nil
 }
 
+// nearestByCosine links a row of zeros, which has no direction, to itself alone.
 func nearestByCosine(x dataset.Dense, seed random.Stream) (*dataset.Sparse, error) {
-	return nearestRows(reduce.UnitRows(x), graphSpots, seed)
+	var directed []int
+	for i := range x.Rows {
+		if slices.ContainsFunc(x.Row(i), func(value float32) bool { return value != 0 }) {
+			directed = append(directed, i)
+		}
+	}
+	lists := make([][]int32, x.Rows)
+	if len(directed) > 1 {
+		nearest, err := nearestRows(reduce.UnitRows(x.SelectRows(directed)), graphSpots, seed)
+		if err != nil {
+			return nil, err
+		}
+		lift(lists, nearest, directed)
+	}
+	return listed(x.Rows, x.Rows, func(i int) []int32 {
+		if lists[i] == nil {
+			return []int32{int32(i)}
+		}
+		return lists[i]
+	}), nil
+}
+
+// lift enters a graph among some nodes into the lists of all.
+func lift(lists [][]int32, among *dataset.Sparse, nodes []int) {
+	for k, i := range nodes {
+		local, _ := among.Row(k)
+		for _, j := range local {
+			lists[i] = append(lists[i], int32(nodes[j]))
+		}
+	}
 }
 
 // listed returns the matrix with ones in the distinct columns that list, which is called concurrently, gives for each row.
@@ -75,13 +105,7 @@ func spotPositives(positions []dataset.Point, regions []int) *dataset.Sparse {
 	}
 	lists := make([][]int32, len(positions))
 	for _, spots := range members(regions) {
-		near := nearestInSpace(dataset.Pick(positions, spots), positiveSpots)
-		for k, i := range spots {
-			local, _ := near.Row(k)
-			for _, j := range local {
-				lists[i] = append(lists[i], int32(spots[j]))
-			}
-		}
+		lift(lists, nearestInSpace(dataset.Pick(positions, spots), positiveSpots), spots)
 	}
 	return listed(len(positions), len(positions), func(i int) []int32 { return lists[i] })
 }

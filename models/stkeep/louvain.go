@@ -14,32 +14,34 @@ import (
 const (
 	sharedNeighbours = 20
 	leastOverlap     = 1.0 / 15
-	resolution       = 0.8
 	louvainStarts    = 10
 )
+
+// Resolution is Seurat's default.
+const Resolution = 0.8
 
 // mostFollowers keeps the graph sparse where rows coincide: a row that more than
 // this many count among their neighbours says nothing about any two of them.
 const mostFollowers = 1000
 
 // Louvain partitions the rows of an embedding on their shared-neighbour graph, as
-// Seurat does. With a count above zero it looks for a resolution that gives that
-// many groups, and else returns the closest that it met.
-func Louvain(x dataset.Dense, count int, seed random.Stream) (community.Partition, error) {
+// Seurat does. With a count above zero it looks for another resolution, that gives
+// that many groups, and failing that returns the closest that it met.
+func Louvain(x dataset.Dense, count int, resolution float64, seed random.Stream) (community.Partition, error) {
 	nearest, err := nearestRows(x, sharedNeighbours, seed.Sub(0))
 	if err != nil {
 		return community.Partition{}, err
 	}
 	g, starts := sharedNeighbourGraph(nearest), make([]community.Partition, louvainStarts)
-	at, first := resolution, 0
+	first := 0
 	if count > 0 {
 		starts[0], _ = community.Louvain.WithCount(g, count, seed.Sub(1))
-		at, first = starts[0].Resolution, 1
+		resolution, first = starts[0].Resolution, 1
 	}
 	scores := make([]float64, len(starts))
 	parallel.For(len(starts), 1, func(k, _ int) {
 		if k >= first {
-			starts[k] = community.Louvain.AtResolution(g, at, seed.Sub(2+k))
+			starts[k] = community.Louvain.AtResolution(g, resolution, seed.Sub(2+k))
 		}
 		scores[k] = modularity(g, starts[k])
 	})

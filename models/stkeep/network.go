@@ -68,32 +68,50 @@ func (n Network) columns(genes, ids []string, key func(string) string) []int32 {
 var accession = regexp.MustCompile(`^(ENS[A-Z]*\d{6,}(\.\d+)?|(\d+\.)?ENS[A-Z]*P\d+|\d+|[OPQ]\d[A-Z0-9]{3}\d)$`)
 
 // Mismatch returns a problem, without its file, if the network shares almost no
-// genes with the sample: under a fiftieth of the shorter list, or under a fifth
-// of those that it would share in another letter case.
-func (n Network) Mismatch(genes, ids []string) *dataset.Problem {
+// genes with the sample: under 1 in 200 of the shorter list, or under a fifth
+// of those that it would share in another letter case. The noun says what it is.
+func (n Network) Mismatch(noun string, genes, ids []string) *dataset.Problem {
 	count := func(key func(string) string) int {
 		return len(slices.DeleteFunc(n.columns(genes, ids, key), func(column int32) bool { return column < 0 }))
 	}
 	shared, inAnyCase := count(func(name string) string { return name }), count(strings.ToUpper)
-	if 5*shared >= inAnyCase && 50*shared >= min(len(genes), len(n.Genes)) {
+	if 5*shared >= inAnyCase && 200*shared >= min(len(genes), len(n.Genes)) {
 		return nil
 	}
-	problem := &dataset.Problem{Cause: fmt.Sprintf("only %d of the network's %d genes (%s) are among the sample's (%s): ",
-		shared, len(n.Genes), dataset.Listed(n.Genes, 3), dataset.Listed(genes, 3))}
+	problem := &dataset.Problem{Cause: fmt.Sprintf("only %d of the %s's %d genes (%s) are among the sample's (%s): ",
+		shared, noun, len(n.Genes), dataset.Listed(n.Genes, 3), dataset.Listed(genes, 3))}
 	switch {
 	case 5*shared < inAnyCase:
 		problem.Cause += fmt.Sprintf("%d differ only in letter case, as human and mouse symbols do", inAnyCase)
-		problem.Remedy = "use the network of the sample's species"
+		problem.Remedy = "use a " + noun + " of the sample's species"
 	case mostlyAccessions(n.Genes):
-		problem.Cause, problem.Remedy = problem.Cause+"the network has accession numbers, not symbols", "export it with gene symbols"
+		problem.Cause, problem.Remedy = problem.Cause+"the "+noun+" has accession numbers, not symbols", "export it with gene symbols"
 	case mostlyAccessions(genes):
-		problem.Cause, problem.Remedy = problem.Cause+"the sample has accession numbers, not symbols", "name the sample's genes by symbol, or use a network with the same identifiers"
+		problem.Cause, problem.Remedy = problem.Cause+"the sample has accession numbers, not symbols", "name the sample's genes by symbol, or use a "+noun+" with the same identifiers"
 	default:
-		problem.Cause, problem.Remedy = problem.Cause+"the species or the identifiers differ", "use a network of the sample's species, with gene symbols in its first two columns"
+		problem.Cause, problem.Remedy = problem.Cause+"the species or the identifiers differ", "use a "+noun+" of the sample's species, with gene symbols"
 	}
 	return problem
 }
 
 func mostlyAccessions(names []string) bool {
 	return 2*len(slices.DeleteFunc(slices.Clone(names), accession.MatchString)) < len(names)
+}
+
+// GeneFinder returns a function that finds the distinct columns of some names,
+// ascending. As in enrichment, letter case is ignored.
+func GeneFinder(genes []string) func(names []string) []int {
+	columns := map[string]int{}
+	for column, gene := range genes {
+		columns[strings.ToUpper(gene)] = column
+	}
+	return func(names []string) (found []int) {
+		for _, name := range names {
+			if column, ok := columns[strings.ToUpper(name)]; ok {
+				found = append(found, column)
+			}
+		}
+		slices.Sort(found)
+		return slices.Compact(found)
+	}
 }

@@ -82,7 +82,7 @@ func TestSubdomainsInsideRegionsAreFoundWithoutCollapse(t *testing.T) {
 					t.Errorf("the %s view has %.2g of its variance within regions", view, share)
 				}
 			}
-			found := must(Louvain(cells.Embedding, plantedStripes, 1))(t)
+			found := must(Louvain(cells.Embedding, plantedStripes, Resolution, 1))(t)
 			if ari := stats.ARI(found.Labels, p.stripes); !(ari > 0.8) {
 				t.Errorf("ARI with the planted stripes is %.2f", ari)
 			}
@@ -96,7 +96,7 @@ func TestCellsNeedNoRegionsAndUseHistology(t *testing.T) {
 	config := DefaultCells()
 	config.Negatives = 200
 	cells := must(EmbedCells(p.Section, config, nil))(t)
-	if ari := stats.ARI(must(Louvain(cells.Embedding, plantedStripes, 1))(t).Labels, p.stripes); !(ari > 0.8) {
+	if ari := stats.ARI(must(Louvain(cells.Embedding, plantedStripes, Resolution, 1))(t).Labels, p.stripes); !(ari > 0.8) {
 		t.Errorf("ARI with the planted stripes is %.2f", ari)
 	}
 	if last := cells.Shares[len(cells.Shares)-1]; last.Channel != "histology" || !(last.Weight > 0) {
@@ -128,7 +128,7 @@ func TestPlantedModulesAreFoundWithoutCollapse(t *testing.T) {
 			t.Errorf("the %s embedding has %.2g of its variance within domains", recipe, share)
 		}
 	}
-	found := must(Louvain(genes.Embedding, 0, 1))(t)
+	found := must(Louvain(genes.Embedding, 0, Resolution, 1))(t)
 	found.Labels = MergeAlike(reduce.LogNormalize(p.Counts), in.Candidates, found.Labels)
 	if ari := stats.ARI(found.Labels, programmes); !(ari > 0.8) {
 		t.Errorf("ARI with the planted programmes is %.2f, in %d modules", ari, found.Count)

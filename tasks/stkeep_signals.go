@@ -1,0 +1,89 @@
+package tasks
+
+import (
+	"errors"
+
+	"microtome/dataset"
+	"microtome/formats/h5ad"
+	"microtome/models/random"
+	"microtome/models/stkeep"
+)
+
+// SignalsArgs are what the communication module learns from. It needs no domains.
+type SignalsArgs struct {
+	Tissue
+	Measured  Artifact[*dataset.Sample]
+	Embedding Artifact[dataset.Dense]
+	Regions   Artifact[[]int]
+	Pairs     Artifact[[]stkeep.Edge]
+	Config    stkeep.Training
+}
+
+// SignalsResult has the observed spots' signals, or else says why the module was Skipped.
+type SignalsResult struct {
+	Signals Artifact[stkeep.Signals]
+	Entries Artifact[Entries]
+	Skipped string
+}
+
+// Signals trains stKeep's communication module.
+var Signals = define(Kind[SignalsArgs, SignalsResult]{
+	Name: "stkeep-communication", Version: 1,
+	Seconds: func(args SignalsArgs) float64 {
+		args.Config.Epochs = min(args.Config.Epochs, 100) // it settles early
+		return trainingSeconds(args.Config, args.Tissue)
+	},
+	Run: func(args SignalsArgs, progress Progress) (SignalsResult, error) {
+		sample, observed := args.Measured.Get(), args.Observed.Get()
+		signals, err := stkeep.WeighSignals(stkeep.SignalInput{
+			Counts: takeRows(sample, observed), Embedding: args.Embedding.Get().SelectRows(observed),
+			Positions: args.observedPositions(), Regions: args.Regions.Get(), Pairs: args.Pairs.Get(),
+		}, args.Config, progress.of(args.Config.Epochs))
+		if errors.Is(err, stkeep.ErrTooFew) {
+			return SignalsResult{Skipped: err.Error()}, nil
+		}
+		if err != nil {
+			return SignalsResult{}, err
+		}
+		spots := len(args.Positions.Get())
+		return SignalsResult{Signals: Keep(signals), Entries: Keep(Entries{
+			Obsm: []Matrix{{"stkeep_strength", spreadRows(signals.Strength, observed, spots)}, {"stkeep_score", spreadRows(signals.Score, observed, spots)}},
+			Uns:  []Entry{{Name: "stkeep_pairs", Table: pairFrame(signals.Pairs, sample.Genes)}},
+		})}, nil
+	},
+})
+
+func pairFrame(pairs []stkeep.Edge, genes []string) *h5ad.Frame {
+	var names, ligands, receptors []string
+	for _, pair := range pairs {
+		ligands, receptors = append(ligands, genes[pair.From]), append(receptors, genes[pair.To])
+		names = append(names, genes[pair.From]+"->"+genes[pair.To])
+	}
+	return &h5ad.Frame{Index: names, Columns: []dataset.Column{{Name: "ligand", Text: ligands}, {Name: "receptor", Text: receptors}}}
+}
+
+// SpecificityArgs are signals, and the domains to compare them among.
+type SpecificityArgs struct {
+	Signals           Artifact[stkeep.Signals]
+	Observed, Domains Artifact[[]int]
+	Seed              random.Stream
+}
+
+// SpecificityResult describes each pair by domain.
+type SpecificityResult struct {
+	Pairs   Artifact[[]stkeep.PairSummary]
+	Metrics []Metric
+}
+
+// Specificity finds the pairs that are specific to each domain.
+var Specificity = define(Kind[SpecificityArgs, SpecificityResult]{
+	Name: "specificity", Version: 1,
+	Seconds: func(args SpecificityArgs) float64 { return 0.01 * megabytes(args.Signals.Blob) },
+	Run: func(args SpecificityArgs, _ Progress) (SpecificityResult, error) {
+		signals, domains := args.Signals.Get(), dataset.Pick(args.Domains.Get(), args.Observed.Get())
+		pairs, err := stkeep.Summarize(signals, domains)
+		check := stkeep.CheckSignals(signals.Strength, domains, args.Seed)
+		return SpecificityResult{Pairs: Keep(pairs), Metrics: defined(Metric{"ligand_receptor_pairs", float64(len(pairs))},
+			Metric{"same_domain_signal_correlation", check.Related}, Metric{"random_signal_correlation", check.Random})}, err
+	},
+})
