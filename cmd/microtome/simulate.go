@@ -50,7 +50,7 @@ func newDemo() *cobra.Command {
 			input := filepath.Join(flags.out, "input")
 			sheet := filepath.Join(input, cohort.SheetName)
 			if _, err := os.Stat(sheet); errors.Is(err, fs.ErrNotExist) {
-				if err := (cohort.Simulation{Samples: 2, Spots: 1200, Seed: 1}).Write(command.Context(), input); err != nil {
+				if err := (cohort.Simulation{Samples: 2, Spots: 1200, Seed: 1, Stack: "block"}).Write(command.Context(), input); err != nil {
 					return err
 				}
 			}

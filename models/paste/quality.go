@@ -20,7 +20,7 @@ type Quality struct {
 }
 
 // Serial sections agree by 0.5 to 0.8, and unrelated ones by 0.1 to 0.35.
-const leastAgreement, leastMargin, leastShared = 0.4, 0.1, 0.3
+const leastAgreement, leastMargin, leastShared = 0.4, 0.05, 0.3
 
 // Doubt says why the sections may not belong together as placed, or is "" if they fit.
 func (q Quality) Doubt() string {
