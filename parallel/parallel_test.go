@@ -2,9 +2,9 @@ package parallel_test
 
 import (
 	"runtime"
-	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -40,12 +40,15 @@ func TestEveryAllowedThreadTakesPart(t *testing.T) {
 	const threads = 4
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
 	for range 20 {
-		var together sync.WaitGroup
-		together.Add(threads)
-		// This returns only if all four ranges run at once.
+		var arrived atomic.Int64
+		deadline := time.Now().Add(time.Minute)
 		parallel.For(threads, 1, func(_, _ int) {
-			together.Done()
-			together.Wait()
+			for arrived.Add(1); arrived.Load() < threads; runtime.Gosched() {
+				if time.Now().After(deadline) {
+					t.Error("the ranges never ran all at once")
+					return
+				}
+			}
 		})
 	}
 }

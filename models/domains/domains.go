@@ -3,8 +3,8 @@
 // One mixture of k components favours groups of like size, so it splits a large
 // domain before it finds a small one, and its answer depends on its start. Here
 // each member of an ensemble fits too many components, and merges those that
-// differ least, whatever their size. Spots that most members keep together form
-// a domain.
+// differ least, with little regard to their size. Spots that most members keep
+// together form a domain.
 package domains
 
 import (
@@ -14,18 +14,17 @@ import (
 
 	"microtome/dataset"
 	"microtome/models/cluster"
-	"microtome/models/graph"
 	"microtome/models/random"
 	"microtome/parallel"
 )
 
-var (
+const (
 	// A member has between these many components for each domain.
-	FewestPerDomain, MostPerDomain = 1.5, 2.0
+	fewestPerDomain, mostPerDomain = 1.6, 2.4
 	// members vote on one count; a survey shares at most mostMembers among its counts.
-	Members, mostMembers = 48, 144
+	members, mostMembers = 54, 144
 	// leastShare is the smallest domain, as a share of the mean one.
-	LeastShare = 0.15
+	leastShare = 0.15
 )
 
 // Result is one division of the tissue.
@@ -52,8 +51,7 @@ func Survey(profile dataset.Dense, g *dataset.Sparse, fewest, most int, seed ran
 	if fewest < 1 || most < fewest || most > profile.Rows {
 		return nil, fmt.Errorf("cannot find %d to %d domains among %d spots", fewest, most, profile.Rows)
 	}
-	surroundings := graph.Surroundings(g)
-	ensemble, err := fitEnsemble(newViews(profile, g, surroundings), fewest, most, seed)
+	ensemble, err := fitEnsemble(newViews(profile, g), fewest, most, seed)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +60,7 @@ func Survey(profile dataset.Dense, g *dataset.Sparse, fewest, most int, seed ran
 		count := fewest + i
 		var voters []member
 		for _, m := range ensemble {
-			if perDomain := m.components / float64(count); perDomain >= FewestPerDomain && perDomain <= MostPerDomain {
+			if perDomain := m.components / float64(count); perDomain >= fewestPerDomain && perDomain <= mostPerDomain {
 				voters = append(voters, m)
 			}
 		}
@@ -76,9 +74,9 @@ func Survey(profile dataset.Dense, g *dataset.Sparse, fewest, most int, seed ran
 
 // fitEnsemble spreads the members' sizes evenly on a logarithmic scale, and cycles through the views.
 func fitEnsemble(views []view, fewest, most int, seed random.Stream) ([]member, error) {
-	smallest := FewestPerDomain * float64(fewest)
-	span := math.Log(MostPerDomain * float64(most) / smallest)
-	size := min(int(math.Round(float64(Members)*span/math.Log(MostPerDomain/FewestPerDomain))), mostMembers)
+	smallest := fewestPerDomain * float64(fewest)
+	span := math.Log(mostPerDomain * float64(most) / smallest)
+	size := min(int(math.Round(members*span/math.Log(mostPerDomain/fewestPerDomain))), mostMembers)
 	ensemble, failures := make([]member, size), make([]error, size)
 	parallel.For(size, 1, func(i, _ int) {
 		components := smallest * math.Exp(span*(float64(i)+0.5)/float64(size))

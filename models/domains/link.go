@@ -15,7 +15,7 @@ type join struct {
 // domains; items in smaller ones get the label -1.
 func link(similarity []float32, n, count int) []int {
 	joins := averageLinkage(similarity, n)
-	least := max(1, int(LeastShare*float64(n)/float64(count)))
+	least := max(1, int(leastShare*float64(n)/float64(count)))
 	for ; ; least /= 2 {
 		tree, stop := newForest(n), -1
 		large := 0

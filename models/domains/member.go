@@ -10,7 +10,9 @@ import (
 	"microtome/models/random"
 )
 
-var Gamma = 0.0
+// sizeWeight is the power of the groups' size in the cost of a merge. Ward's
+// is 1, which splits large domains; at 0, clumps of rare cells outrank layers.
+const sizeWeight = 0.1
 
 // member is a mixture with more components than there are domains.
 type member struct {
@@ -41,20 +43,17 @@ func (m member) mergedTo(count int) []uint16 {
 	for len(alive) > count {
 		slices.SortStableFunc(alive, func(a, b int32) int { return cmp.Compare(g.sizes[b], g.sizes[a]) })
 		first := 1
-		if last := len(alive) - 1; g.sizes[alive[last]] < LeastShare*float64(len(m.labels))/float64(count) {
+		if last := len(alive) - 1; g.sizes[alive[last]] < leastShare*float64(len(m.labels))/float64(count) {
 			first = last
 		}
 		_, means := g.whitening()
-		into, from, least := 0, first, float32(math.Inf(1))
+		into, from, least := 0, first, math.Inf(1)
 		for smaller := first; smaller < len(alive); smaller++ {
 			kernel.SquaredDistances(distances, means.Row(int(alive[smaller])), means, alive[:smaller])
 			for larger, distance := range distances[:smaller] {
-				if Gamma > 0 {
-					a, b := g.sizes[alive[smaller]], g.sizes[alive[larger]]
-					distance *= float32(math.Pow(a*b/(a+b), Gamma))
-				}
-				if distance < least {
-					into, from, least = larger, smaller, distance
+				a, b := g.sizes[alive[smaller]], g.sizes[alive[larger]]
+				if cost := float64(distance) * math.Pow(a*b/(a+b), sizeWeight); cost < least {
+					into, from, least = larger, smaller, cost
 				}
 			}
 		}

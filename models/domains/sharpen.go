@@ -1,6 +1,7 @@
 package domains
 
 import (
+	"math"
 	"slices"
 
 	"microtome/dataset"
@@ -9,16 +10,19 @@ import (
 	"microtome/parallel"
 )
 
-var (
+const (
 	// cohesion is the log-odds by which a spot favours the domain of all its neighbours over that of none.
-	Cohesion float32 = 10
-	Sweeps           = 4
+	cohesion = 10
+	sweeps   = 4
+	// A spot cannot join a domain that holds less of its neighbourhood, so borders move but no island appears.
+	leastPresence = 0.05
 )
 
 // sharpen moves the borders, which smoothing has blurred, to where the spots'
 // own profiles put them: a few mean-field sweeps of a Potts model.
 func sharpen(profile dataset.Dense, g *dataset.Sparse, labels []int) []int {
-	transform, means := groupsOf(profile, labels).whitening()
+	before := groupsOf(profile, labels)
+	transform, means := before.whitening()
 	k := means.Rows
 	weights, evidence := dataset.NewDense(k, profile.Cols), dataset.NewDense(profile.Rows, k)
 	kernel.Mul(weights, means, transform)
@@ -33,22 +37,39 @@ func sharpen(profile dataset.Dense, g *dataset.Sparse, labels []int) []int {
 		belief.Row(i)[label] = 1
 	}
 	sharpened := slices.Clone(labels)
-	for range Sweeps {
+	for range sweeps {
 		kernel.SparseMul(around, mean, belief)
 		parallel.For(profile.Rows, 512, func(lo, hi int) {
 			for i := lo; i < hi; i++ {
-				row := belief.Row(i)
+				row, least := belief.Row(i), min(leastPresence, slices.Max(around.Row(i)))
 				for c, share := range around.Row(i) {
-					row[c] = evidence.Row(i)[c] + offsets[c] + Cohesion*share
-					if share < 0.05 { // borders move, but no island appears
-						row[c] -= 1e6
+					row[c] = evidence.Row(i)[c] + offsets[c] + cohesion*share
+					if share < least {
+						row[c] = -math.MaxFloat32
 					}
 				}
 				sharpened[i] = softmax(row)
 			}
 		})
 	}
+	restoreEroded(sharpened, labels, before.sizes)
 	return sharpened
+}
+
+// restoreEroded gives back its spots to a domain that has lost over half of them,
+// as a thin one can to its neighbours' cohesion.
+func restoreEroded(sharpened, labels []int, sizes []float64) {
+	kept := make([]float64, len(sizes))
+	for i, label := range labels {
+		if sharpened[i] == label {
+			kept[label]++
+		}
+	}
+	for i, label := range labels {
+		if kept[label] < sizes[label]/2 {
+			sharpened[i] = label
+		}
+	}
 }
 
 // softmax turns scores into probabilities, and returns the place of the highest.

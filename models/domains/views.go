@@ -9,40 +9,42 @@ import (
 	"microtome/parallel"
 )
 
-// tailLimit bounds a smoothed column, in robust standard deviations.
-var TailLimit = 3.0
-var Widths = []int{12, 18, 26}
-var Scales = []int{0, 1}
+const (
+	// tailLimit bounds a column, in robust standard deviations.
+	tailLimit = 3
+	// A lattice with fewer spots holds too few separate neighbourhoods: once
+	// smoothed, any block of it would pass for a domain.
+	fewestToSmooth = 800
+	latticeDegree  = 6
+)
 
 // view is one way of smoothing and truncating the profile. Members see
 // different ones, so that their consensus hangs on neither choice.
 type view = dataset.Dense
 
-func newViews(profile dataset.Dense, near, far *dataset.Sparse) []view {
-	var views []view
-	for _, scale := range Scales {
-		var smoothed dataset.Dense
-		switch scale {
-		case 0:
-			smoothed = graph.Average(far, profile)
-		case 1:
-			smoothed = graph.Average(near, graph.Average(near, profile))
-		case 2:
-			smoothed = graph.Average(near, profile)
-		case 3:
-			smoothed = graph.Average(near, graph.Average(far, profile))
-		}
-		limitTails(smoothed)
-		for _, width := range Widths {
+func newViews(profile dataset.Dense, g *dataset.Sparse) (views []view) {
+	for _, smoothed := range smoothings(profile, g) {
+		for _, width := range []int{12, 18, 26} {
 			views = append(views, smoothed.ColRange(0, min(width, profile.Cols)).Clone())
 		}
 	}
 	return views
 }
 
-// limitTails squeezes each column about its median, so that a hot spot or a
-// steep gradient cannot use up the components.
-func limitTails(x dataset.Dense) {
+// smoothings lists each as often as members should see it.
+func smoothings(profile dataset.Dense, g *dataset.Sparse) []dataset.Dense {
+	if g.Rows < fewestToSmooth && len(g.Index) <= latticeDegree*g.Rows {
+		return []dataset.Dense{limitTails(profile.Clone())}
+	}
+	smooth := graph.Average(graph.Surroundings(g), profile)
+	smoother := graph.Average(g, smooth)
+	limitTails(smooth)
+	return []dataset.Dense{smooth, smooth, limitTails(smoother)}
+}
+
+// limitTails squeezes each column of x about its median, so that a hot spot or
+// a steep gradient cannot use up the components. It returns x.
+func limitTails(x dataset.Dense) dataset.Dense {
 	const normalMAD = 0.6745
 	parallel.For(x.Cols, 1, func(j, _ int) {
 		column := make([]float64, x.Rows)
@@ -53,7 +55,7 @@ func limitTails(x dataset.Dense) {
 		for i := range column {
 			column[i] = math.Abs(column[i] - centre)
 		}
-		limit := TailLimit * median(column) / normalMAD
+		limit := tailLimit * median(column) / normalMAD
 		if limit == 0 {
 			return
 		}
@@ -61,6 +63,7 @@ func limitTails(x dataset.Dense) {
 			x.Row(i)[j] = float32(limit * math.Tanh((float64(x.Row(i)[j])-centre)/limit))
 		}
 	})
+	return x
 }
 
 // median sorts the values.

@@ -11,8 +11,6 @@ import (
 	"microtome/models/reduce"
 )
 
-var DecodedShare float32 = 0.4
-
 const (
 	// With fewer spots than this for each feature, noise alone yields directions that look spatial.
 	spotsPerFeature = 20
@@ -20,6 +18,9 @@ const (
 	// spread is the components' root mean square. It sets the weight of
 	// reconstructing them against the other losses, whatever the features' unit.
 	spread = 3
+	// decodedShare is how much of the profile comes from the decoder. More of it
+	// hides the noise by which the mixtures judge what counts as a difference.
+	decodedShare = 0.25
 )
 
 // spatialComponents reduces the features, whose leading columns matter most.

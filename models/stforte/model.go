@@ -57,8 +57,8 @@ func (m *model) encode(t *nn.Tape, first firstLayers) (attr, topo *nn.Tensor) {
 
 // epoch takes the discriminator's step that ends the previous epoch, and then
 // the generator's: both see the same encoders, so they share the first layers.
-// Epoch 0 has no adversarial terms. It returns the generator's loss.
-func (m *model) epoch(epoch int) (float64, error) {
+// Epoch 0 has no adversarial terms.
+func (m *model) epoch(epoch int) error {
 	if m.Hidden > 0 {
 		m.topoEncoder.hide(m.Hidden, m.Seed.Sub(-1).Sub(epoch))
 	}
@@ -66,11 +66,12 @@ func (m *model) epoch(epoch int) (float64, error) {
 	if epoch > 1 {
 		m.addDiscriminatorLoss(first)
 		if _, err := m.critic.Step(m.Rate); err != nil {
-			return 0, err
+			return err
 		}
 	}
 	m.addGeneratorLoss(first, epoch > 0)
-	return m.generator.Step(m.Rate)
+	_, err := m.generator.Step(m.Rate)
+	return err
 }
 
 func (m *model) addGeneratorLoss(first firstLayers, adversarial bool) {
@@ -107,7 +108,7 @@ func (m *model) encodings() Encodings {
 	encodings := Encodings{Attr: attr.Value.Clone(), Topo: topo.Value.Clone()}
 	if m.SpatialComponents > 0 {
 		encodings.Profile = t.Apply(topo, m.attrDecoder).Value.Clone()
-		kernel.Combine(encodings.Profile.Data, DecodedShare, encodings.Profile.Data, 1-DecodedShare, m.topoEncoder.features.Data)
+		kernel.Combine(encodings.Profile.Data, decodedShare, encodings.Profile.Data, 1-decodedShare, m.topoEncoder.features.Data)
 	}
 	return encodings
 }

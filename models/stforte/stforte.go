@@ -90,7 +90,7 @@ func Train(in Input, config Config, progress func(epoch int)) (Encodings, error)
 	}
 	m := newModel(in, config)
 	for epoch := range config.Epochs {
-		if _, err := m.epoch(epoch); err != nil {
+		if err := m.epoch(epoch); err != nil {
 			return Encodings{}, fmt.Errorf("epoch %d: %w", epoch+1, err)
 		}
 		if progress != nil {
