@@ -40,7 +40,7 @@ var Cells = define(Kind[CellsArgs, CellsResult]{
 		if err != nil {
 			return CellsResult{}, err
 		}
-		profile, err := cells.Profile()
+		profile, err := stkeep.Profile(section, cells.Embedding)
 		if err != nil {
 			return CellsResult{}, err
 		}

@@ -11,8 +11,6 @@ import (
 // spotGenes is how many genes a spot attends over.
 const spotGenes = 30
 
-const profileComponents = 30
-
 // Section is what the cell module learns from.
 type Section struct {
 	// Counts are the raw counts of the variable genes.
@@ -34,19 +32,17 @@ type CellConfig struct {
 	// LearnShares lets the hierarchical view weigh genes against regions. It may
 	// then drop the genes, which leaves one point for each region.
 	LearnShares bool
-	// Neighbourhood is how many spots, counting itself, each attends over in space.
-	Neighbourhood int
 }
 
 // PaperCells returns the published settings for a section of that many spots.
 func PaperCells(spots int) CellConfig {
-	return CellConfig{Training: Training{Epochs: 500, Patience: 30, Rate: 0.02, Temperature: 0.3, Negatives: paperNegatives(spots)}, Lambda: 0.1, Neighbourhood: graphSpots}
+	return CellConfig{Training: Training{Epochs: 500, Patience: 30, Rate: 0.02, Temperature: 0.3, Negatives: paperNegatives(spots)}, Lambda: 0.1}
 }
 
-// DefaultCells trains briefly and gently, over a wider neighbourhood. Longer
-// training teaches the embedding where a spot is, more than what is there.
+// DefaultCells trains briefly and gently. Longer training teaches the embedding
+// where a spot is, more than what is there.
 func DefaultCells() CellConfig {
-	return CellConfig{Training: Training{Epochs: 30, Patience: 30, Rate: 0.005, Temperature: 0.5, Negatives: defaultNegatives}, Lambda: 0.1, Neighbourhood: 19}
+	return CellConfig{Training: Training{Epochs: 30, Patience: 30, Rate: 0.005, Temperature: 0.5, Negatives: defaultNegatives}, Lambda: 0.1}
 }
 
 // Cells is the cell module's result.
@@ -54,12 +50,6 @@ type Cells struct {
 	// Embedding is the semantic view beside the hierarchical one.
 	Embedding dataset.Dense
 	Shares    []Share
-}
-
-// Profile returns the embedding's leading principal components.
-func (c Cells) Profile() (dataset.Dense, error) {
-	pca, err := reduce.DensePCA(c.Embedding, reduce.Options{Components: profileComponents})
-	return pca.Scores, err
 }
 
 type cellModel struct {
@@ -104,7 +94,7 @@ func newCellModel(s Section, config CellConfig) (*cellModel, error) {
 	if s.Regions != nil {
 		m.relations, m.relationNames = append(m.relations, m.newRelation(membership(s.Regions), nil)), append(m.relationNames, "regions")
 	}
-	m.graphs, m.graphNames = []graphLayer{m.newGraphLayer(nearestInSpace(s.Positions, config.Neighbourhood))}, []string{"space"}
+	m.graphs, m.graphNames = []graphLayer{m.newGraphLayer(nearestInSpace(s.Positions, graphSpots))}, []string{"space"}
 	for k, x := range []dataset.Dense{s.Features, s.Histology} {
 		if x.Rows == 0 {
 			continue

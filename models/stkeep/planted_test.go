@@ -9,6 +9,7 @@ import (
 
 	"microtome/dataset"
 	"microtome/internal/testenv"
+	"microtome/models/cluster"
 	"microtome/models/random"
 	"microtome/models/reduce"
 	"microtome/models/stats"
@@ -98,6 +99,9 @@ func TestCellsNeedNoRegionsAndUseHistology(t *testing.T) {
 	cells := must(EmbedCells(p.Section, config, nil))(t)
 	if ari := stats.ARI(must(Louvain(cells.Embedding, plantedStripes, Resolution, 1))(t).Labels, p.stripes); !(ari > 0.8) {
 		t.Errorf("ARI with the planted stripes is %.2f", ari)
+	}
+	if ari := stats.ARI(must(cluster.KMeans(must(Profile(p.Section, cells.Embedding))(t), plantedStripes, 1))(t), p.stripes); !(ari > 0.8) {
+		t.Errorf("the profile has ARI %.2f with the planted stripes", ari)
 	}
 	if last := cells.Shares[len(cells.Shares)-1]; last.Channel != "histology" || !(last.Weight > 0) {
 		t.Errorf("the shares are %v", cells.Shares)
