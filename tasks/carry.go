@@ -20,14 +20,10 @@ type Guide struct {
 }
 
 func (g Guide) section() impute.Section {
-	section := impute.Section{
+	return impute.Section{
 		Points: slices.Concat(g.Positions.Get(), g.Places.Get().Points), Observed: g.Observed.Get(),
-		Topo: above(g.Encodings.Spots.Topo, g.Encodings.Added.Topo),
+		Topo: above(g.Encodings.Spots.Topo, g.Encodings.Added.Topo), Profile: g.Encodings.Spots.Profile.Get(), Paper: g.Paper,
 	}
-	if !g.Paper {
-		section.Profile = above(g.Encodings.Spots.Profile, g.Encodings.Added.Profile)
-	}
-	return section
 }
 
 func (g Guide) megabytes() float64 { return megabytes(g.Encodings.Spots.Topo.Blob) }

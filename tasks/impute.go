@@ -75,7 +75,7 @@ type ImputeResult struct {
 var Impute = define(Kind[ImputeArgs, ImputeResult]{
 	Name: "impute", Version: 1,
 	Seconds: func(args ImputeArgs) float64 {
-		return 0.1 * float64(len(args.Genes)+args.Variable) * args.Guide.megabytes()
+		return 0.02 * float64(len(args.Genes)+args.Variable) * args.Guide.megabytes()
 	},
 	Run: func(args ImputeArgs, _ Progress) (ImputeResult, error) {
 		sample := args.Measured.Get()

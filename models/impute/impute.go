@@ -1,5 +1,9 @@
 // Package impute carries labels and expression from the observed nodes of a
-// section to the others, by boosted trees on STForte's encodings.
+// section to the others, by boosted trees on STForte's TOPO encoding.
+//
+// The paper's trees see TOPO alone. But an observed node's TOPO holds its own
+// expression and an unobserved node's cannot, so they learn noise. By default
+// the trees are small, and build on estimates from the surrounding nodes.
 package impute
 
 import (
@@ -16,8 +20,10 @@ type Section struct {
 	// Observed lists the nodes that were measured, ascending.
 	Observed []int
 	Topo     dataset.Dense
-	// Profile is the default recipe's. Without one, the paper's trees are used.
+	// Profile may be empty. Only the observed nodes' rows are read.
 	Profile dataset.Dense
+	// Paper keeps to the published trees.
+	Paper bool
 }
 
 func (s Section) unobserved() (nodes []int) {
@@ -41,18 +47,43 @@ func (s Section) Labels(given []int) (labels []int, confidence []float32, err er
 	if len(unobserved) == 0 {
 		return labels, confidence, nil
 	}
-	if slices.Max(given) < 0 {
+	var labelled []int
+	for k, label := range given {
+		if label >= 0 {
+			labelled = append(labelled, k)
+		}
+	}
+	if len(labelled) == 0 {
 		return nil, nil, errors.New("no observed spot has a value to carry")
 	}
-	trees, err := boost.FitClassifier(s.Topo.SelectRows(s.Observed), given, boost.Defaults())
-	if err != nil {
-		return nil, nil, err
-	}
-	predicted, chances, err := trees.Predict(s.Topo.SelectRows(unobserved))
+	s.Observed, given = dataset.Pick(s.Observed, labelled), dataset.Pick(given, labelled)
+	predicted, chances, err := s.classify(given, unobserved)
 	for k := range predicted {
 		labels[unobserved[k]], confidence[unobserved[k]] = predicted[k], chances[k]
 	}
 	return labels, confidence, err
+}
+
+func (s Section) classify(given, unobserved []int) ([]int, []float32, error) {
+	known, wanted, options := s.Topo.SelectRows(s.Observed), s.Topo.SelectRows(unobserved), boost.Defaults()
+	if !s.Paper {
+		e := s.newEstimates(unobserved)
+		known, wanted = e.split(dataset.Beside(e.interpolate(middling, indicators(given)), s.Topo.SelectRows(e.nodes), e.context))
+		given, options = dataset.Pick(given, e.fitted), boost.Options{Trees: 40, Depth: 2, Rate: 0.2, L2: 5, MinLeafWeight: 1}
+	}
+	trees, err := boost.FitClassifier(known, given, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return trees.Predict(wanted)
+}
+
+func indicators(labels []int) dataset.Dense {
+	x := dataset.NewDense(len(labels), slices.Max(labels)+1)
+	for i, label := range labels {
+		x.Row(i)[label] = 1
+	}
+	return x
 }
 
 // Expression takes a row for each observed node, and returns one for every node.
@@ -66,15 +97,31 @@ func (s Section) Expression(measured dataset.Dense) (dataset.Dense, error) {
 	if len(unobserved) == 0 || measured.Cols == 0 {
 		return all, nil
 	}
-	trees, err := boost.FitRegressors(s.Topo.SelectRows(s.Observed), measured, boost.Defaults())
-	if err != nil {
-		return all, err
-	}
-	predicted, err := trees.Predict(s.Topo.SelectRows(unobserved))
+	predicted, err := s.regress(measured, unobserved)
 	for k := range predicted.Rows {
 		for gene, value := range predicted.Row(k) {
 			all.Row(unobserved[k])[gene] = max(value, 0)
 		}
 	}
 	return all, err
+}
+
+func (s Section) regress(measured dataset.Dense, unobserved []int) (dataset.Dense, error) {
+	grow := func(nodes []int, targets dataset.Dense, options boost.Options) (dataset.Dense, error) {
+		trees, err := boost.FitRegressors(s.Topo.SelectRows(nodes), targets, options)
+		if err != nil {
+			return dataset.Dense{}, err
+		}
+		return trees.Predict(s.Topo.SelectRows(unobserved))
+	}
+	if s.Paper {
+		return grow(s.Observed, measured, boost.Defaults())
+	}
+	e := s.newEstimates(unobserved)
+	fitted, base := e.split(e.blend(measured))
+	residuals := measured.SelectRows(e.fitted)
+	addScaled(residuals, -1, fitted)
+	predicted, err := grow(e.nodes[:len(e.fitted)], residuals, boost.Options{Trees: 15, Depth: 3, Rate: 0.05, L2: 20, MinLeafWeight: 40, Base: new(0.0)})
+	addScaled(predicted, 1, base)
+	return predicted, err
 }
