@@ -17,7 +17,7 @@ import (
 // of pairs.csv and the peak memory of its alignment.
 func alignPair(b *testing.B, microtome func(...string), sheet string) map[string]float64 {
 	out := b.TempDir()
-	microtome("run", sheet, "--method", "pca", "--domains", "6", "--out", out)
+	microtome("run", sheet, "--method", "pca", "--domains", "6", "--set", "views=none", "--out", out)
 	text, err := os.ReadFile(filepath.Join(out, "stacks", "pair", "pairs.csv"))
 	if err != nil {
 		b.Fatal(err)
