@@ -14,9 +14,7 @@ import xgboost as xgb
 folder, rows, genes = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
 rng = np.random.default_rng(0)
 latent = rng.normal(size=(2 * rows, 8))
-x = np.tanh(latent @ rng.normal(size=(8, 32)) / 3) + 0.1 * rng.normal(
-    size=(2 * rows, 32)
-)
+x = np.tanh(latent @ rng.normal(size=(8, 32)) / 3) + 0.1 * rng.normal(size=(2 * rows, 32))
 x = x.astype("<f4")
 signal = latent @ rng.normal(size=(8, genes or 7)) / 3
 if genes:
@@ -30,9 +28,7 @@ y.astype("<f4").tofile(folder / "y.f32")
 
 start = time.perf_counter()
 # One matrix for all genes, so that XGBoost too bins the features only once.
-model = xgb.train(
-    {"tree_method": "hist"} | options, xgb.QuantileDMatrix(x[:rows], y[:rows]), 150
-)
+model = xgb.train({"tree_method": "hist"} | options, xgb.QuantileDMatrix(x[:rows], y[:rows]), 150)
 fitted = time.perf_counter()
 predicted = model.inplace_predict(x[rows:])
 seconds = {"fit": fitted - start, "predict": time.perf_counter() - fitted}

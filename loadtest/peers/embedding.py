@@ -26,9 +26,7 @@ def prepare(source: Path, cells: int, folder: Path) -> dict[str, float]:
     """Write the principal components of a random sample of cells."""
     data = sc.read_10x_h5(source / "cell_feature_matrix.h5")
     sc.pp.filter_cells(data, min_counts=1)
-    data = data[
-        np.sort(np.random.default_rng(0).permutation(data.n_obs)[:cells])
-    ].copy()
+    data = data[np.sort(np.random.default_rng(0).permutation(data.n_obs)[:cells])].copy()
     sc.pp.normalize_total(data)
     sc.pp.log1p(data)
     sc.pp.pca(data, COMPONENTS, svd_solver="covariance_eigh")
@@ -36,9 +34,7 @@ def prepare(source: Path, cells: int, folder: Path) -> dict[str, float]:
     return {"columns": COMPONENTS}
 
 
-def analyse(
-    pcs: np.ndarray, epochs: int | None = None
-) -> tuple[sc.AnnData, dict[str, float]]:
+def analyse(pcs: np.ndarray, epochs: int | None = None) -> tuple[sc.AnnData, dict[str, float]]:
     data = sc.AnnData(pcs)
     marks = [time.perf_counter()]
     sc.pp.neighbors(data, use_rep="X")

@@ -23,9 +23,7 @@ section.obs["label"].cat.codes.to_numpy("<i4").tofile(folder / "labels.i32")
 
 for data in (section[:, :50].copy(), section):  # the first is a warm-up
     start = time.perf_counter()
-    sc.tl.rank_genes_groups(
-        data, "label", method="wilcoxon", tie_correct=True, pts=True
-    )
+    sc.tl.rank_genes_groups(data, "label", method="wilcoxon", tie_correct=True, pts=True)
     seconds = time.perf_counter() - start
 top_score = float(section.uns["rank_genes_groups"]["scores"][0][0])
 print(json.dumps({"rank": seconds, "genes": section.n_vars, "top_score": top_score}))

@@ -25,9 +25,7 @@ cat(time[["elapsed"]], fit$loglik / nrow(x))
 columns, components, starts = map(int, sys.argv[2:])
 x = np.fromfile(sys.argv[1], "<f4").reshape(-1, columns).astype(float)
 start = time.perf_counter()
-tied = GaussianMixture(
-    components, covariance_type="tied", n_init=starts, random_state=1
-)
+tied = GaussianMixture(components, covariance_type="tied", n_init=starts, random_state=1)
 tied.fit_predict(x)
 figures = {"sklearn": time.perf_counter() - start, "sklearn-likelihood": tied.score(x)}
 

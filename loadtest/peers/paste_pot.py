@@ -30,10 +30,7 @@ def main() -> None:
     start = time.time()
     pa, pb = profiles(a), profiles(b)
     divergence = (pa * np.log(pa)).sum(axis=1, keepdims=True) - pa @ np.log(pb).T
-    xa, xb = (
-        (xy - xy.mean(axis=0)) / pitch(xy)
-        for xy in (a.obsm["spatial"], b.obsm["spatial"])
-    )
+    xa, xb = ((xy - xy.mean(axis=0)) / pitch(xy) for xy in (a.obsm["spatial"], b.obsm["spatial"]))
     wa, wb = ot.unif(len(xa)), ot.unif(len(xb))
     by_position = ot.emd(wa, wb, cdist(xa, xb), numItermax=10**7)
     plan, log = ot.gromov.fused_gromov_wasserstein(
@@ -57,14 +54,9 @@ def main() -> None:
     }
     if "label" in a.obs and "label" in b.obs:
         known = np.outer(a.obs["label"].notna(), b.obs["label"].notna())
-        same = (
-            a.obs["label"].to_numpy(str)[:, None]
-            == b.obs["label"].to_numpy(str)[None, :]
-        )
+        same = a.obs["label"].to_numpy(str)[:, None] == b.obs["label"].to_numpy(str)[None, :]
         for name, coupling in (("accuracy_at_start", by_position), ("accuracy", plan)):
-            result[name] = round(
-                float(coupling[same & known].sum() / coupling[known].sum()), 4
-            )
+            result[name] = round(float(coupling[same & known].sum() / coupling[known].sum()), 4)
     print(json.dumps(result))
 
 

@@ -68,10 +68,4 @@ def convert(source: str, folder: Path) -> dict[str, float]:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     command, first, second = sys.argv[1:]
-    print(
-        json.dumps(
-            best_time(first, second)
-            if command == "time"
-            else convert(first, Path(second))
-        )
-    )
+    print(json.dumps(best_time(first, second) if command == "time" else convert(first, Path(second))))

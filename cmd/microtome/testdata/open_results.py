@@ -30,9 +30,7 @@ def check_views(data: anndata.AnnData) -> None:
     sc.pp.neighbors(again, use_rep="X_pca_smoothed")
     sc.tl.paga(again, groups="pca")
     ours, theirs = data.uns["paga_pca"], again.uns["paga"]
-    np.testing.assert_allclose(
-        ours["connectivities"].toarray(), theirs["connectivities"].toarray(), atol=1e-6
-    )
+    np.testing.assert_allclose(ours["connectivities"].toarray(), theirs["connectivities"].toarray(), atol=1e-6)
     tree = "connectivities_tree"
     np.testing.assert_allclose(ours[tree].sum(), theirs[tree].sum(), rtol=1e-6)
 
@@ -44,9 +42,7 @@ def check_markers(data: anndata.AnnData, markers: pd.DataFrame) -> None:
     sc.tl.rank_genes_groups(passed, "pca", method="wilcoxon", tie_correct=True)
     for domain, ours in markers[markers["method"] == "pca"].groupby("domain"):
         theirs = sc.get.rank_genes_groups_df(passed, str(domain)).set_index("names")
-        np.testing.assert_allclose(
-            ours["score"], theirs["scores"][: len(ours)], atol=0.02
-        )
+        np.testing.assert_allclose(ours["score"], theirs["scores"][: len(ours)], atol=0.02)
         changes = theirs["logfoldchanges"][ours["gene"]]
         np.testing.assert_allclose(ours["log2_fold_change"], changes, atol=1e-3)
 

@@ -21,9 +21,7 @@ for name, library in stack.uns["spatial"].items():
     assert np.array_equal(part.obsm["spatial"], own.obsm["spatial"])
     assert (part.X != own.X).nnz == 0
     assert list(part.obs["labels"]) == list(own.obs["labels"])
-    assert np.array_equal(
-        library["images"]["hires"], own.uns["spatial"][name]["images"]["hires"]
-    )
+    assert np.array_equal(library["images"]["hires"], own.uns["spatial"][name]["images"]["hires"])
 
 padded = ad.read_h5ad(out / "stacks/block/block.imputed.h5ad")
 assert np.allclose(padded.obsm["spatial"][: len(table)], table[["x", "y"]])

@@ -20,18 +20,14 @@ def base(x: object) -> anndata.AnnData:
     return anndata.AnnData(x, obs=obs, var=var, obsm={"spatial": XY})
 
 
-def save(
-    name: str, adata: anndata.AnnData, edit: Callable[[h5py.File], None] | None = None
-) -> None:
+def save(name: str, adata: anndata.AnnData, edit: Callable[[h5py.File], None] | None = None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "a.h5ad")
         adata.write_h5ad(path, compression="lzf")
         if edit:
             with h5py.File(path, "r+") as f:
                 edit(f)
-        Path(__file__).with_name(name + ".h5ad.gz").write_bytes(
-            gzip.compress(path.read_bytes(), mtime=0)
-        )
+        Path(__file__).with_name(name + ".h5ad.gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
 
 
 def old_categories(f: h5py.File) -> None:
@@ -67,11 +63,7 @@ def main() -> None:
     save("csc", base(sparse.csc_matrix(COUNTS.astype("i8"))))
     save(
         "untidy",
-        base(
-            sparse.csr_matrix(
-                ([1, 1, 1, 0, 4, 3, 5], [3, 1, 3, 2, 2, 0, 3], [0, 3, 4, 7]), (3, 4)
-            )
-        ),
+        base(sparse.csr_matrix(([1, 1, 1, 0, 4, 3, 5], [3, 1, 3, 2, 2, 0, 3], [0, 3, 4, 7]), (3, 4))),
     )
 
     logged = base(np.log1p(COUNTS))

@@ -20,9 +20,7 @@ def types(f: h5py.File) -> None:
     for code in ["i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"]:
         values = (ramp(9) - 20) / (4 if code[0] == "f" else 1)
         for name, order in [("little", "<"), ("big", ">")]:
-            f[f"{name}/{code}"] = values.astype(
-                "i8" if code[0] != "f" else "f8"
-            ).astype(order + code)
+            f[f"{name}/{code}"] = values.astype("i8" if code[0] != "f" else "f8").astype(order + code)
     f["scalar"], f["empty"], f["bool"] = 2.5, np.zeros((0, 3)), ramp(5) % 2 == 1
     f["fixed"] = np.array([b"", b"ab", b"abcd"])
     f["text"] = "µm"
@@ -32,26 +30,20 @@ def types(f: h5py.File) -> None:
         dtype=h5py.string_dtype(),
         compression="gzip",
     )
-    f.create_dataset(
-        "enum", data=[2, 1, 2], dtype=h5py.enum_dtype({"low": 1, "high": 2}, "i2")
-    )
+    f.create_dataset("enum", data=[2, 1, 2], dtype=h5py.enum_dtype({"low": 1, "high": 2}, "i2"))
     fields = [
         ("id", "S3"),
         ("pair", "f4", (2,)),
         ("n", ">i2"),
         ("name", h5py.string_dtype()),
     ]
-    f["compound"] = np.array(
-        [(b"a", (1, 2), 300, "x"), (b"bcd", (3, 4), -5, "yz")], dtype=fields
-    )
+    f["compound"] = np.array([(b"a", (1, 2), 300, "x"), (b"bcd", (3, 4), -5, "yz")], dtype=fields)
     f["named"] = np.dtype("i2")
     f.create_dataset("committed", data=ramp(4), dtype=f["named"])
     f["committed"].attrs.create("shared", [3, 4], dtype=f["named"])
     f["soft"], f["little/relative"] = h5py.SoftLink("/big/i2"), h5py.SoftLink("i4")
     f["loop"], f["outside"] = h5py.SoftLink("/loop"), h5py.ExternalLink("other.h5", "/")
-    f["scalar"].attrs.update(
-        to=f["fixed"].ref, words=["a", "bc"], flag=True, grid=ramp(2, 3)
-    )
+    f["scalar"].attrs.update(to=f["fixed"].ref, words=["a", "bc"], flag=True, grid=ramp(2, 3))
     f.create_dataset("scaleoffset", data=ramp(100), scaleoffset=0)
 
 
@@ -80,9 +72,7 @@ def layouts(f: h5py.File) -> None:
     }
     for name, options in filters.items():
         f.create_dataset(f"{name}/single", data=ramp(900), chunks=(900,), **options)
-        f.create_dataset(
-            f"{name}/bands", data=ramp(50, 3).astype("i2"), chunks=(16, 3), **options
-        )
+        f.create_dataset(f"{name}/bands", data=ramp(50, 3).astype("i2"), chunks=(16, 3), **options)
         for kind, limit in limits.items():
             f.create_dataset(
                 f"{name}/{kind}",
@@ -91,9 +81,7 @@ def layouts(f: h5py.File) -> None:
                 maxshape=limit,
                 **options,
             )
-        f.create_dataset(
-            f"{name}/holes", (9, 9), "f8", chunks=(2, 2), fillvalue=1.5, **options
-        )[4:, 3] = 8
+        f.create_dataset(f"{name}/holes", (9, 9), "f8", chunks=(2, 2), fillvalue=1.5, **options)[4:, 3] = 8
 
 
 def large(f: h5py.File) -> None:
@@ -105,9 +93,7 @@ def large(f: h5py.File) -> None:
         f["one"].attrs[f"a{i}"] = i
     f["one"].attrs["huge"] = ramp(3000)
     f.create_dataset("pages", (3000,), "i1", chunks=(1,))[2040:2200] = 5
-    growing = f.create_dataset(
-        "extensible", (140_000,), "i1", chunks=(1,), maxshape=(None,)
-    )
+    growing = f.create_dataset("extensible", (140_000,), "i1", chunks=(1,), maxshape=(None,))
     growing[:300], growing[135_000], growing[139_999] = 1, 2, 3
     f.create_dataset("deep", data=ramp(80, 80), chunks=(1, 1), maxshape=(None, None))
 
@@ -128,9 +114,7 @@ def describe(f: h5py.File) -> dict[str, Any]:
 
     def add(path: str, values: Any) -> None:
         lines = "\n".join(map(spell, np.asarray(values).flat))
-        found[path] = f"{list(np.shape(values))} {zlib.crc32(lines.encode())}".replace(
-            ",", ""
-        )
+        found[path] = f"{list(np.shape(values))} {zlib.crc32(lines.encode())}".replace(",", "")
 
     def visit(path: str, item: Any) -> None:
         if isinstance(item, h5py.Dataset) and path not in (
@@ -168,12 +152,8 @@ def main() -> None:
                     fill(f)
                     found = describe(f)
                     assert expected.setdefault(fill.__name__, found) == found
-                (here / f"{fill.__name__}-{style}.h5.gz").write_bytes(
-                    gzip.compress(scratch.read(), mtime=0)
-                )
-    (here / "expected.json").write_text(
-        json.dumps(expected, indent=1, sort_keys=True) + "\n"
-    )
+                (here / f"{fill.__name__}-{style}.h5.gz").write_bytes(gzip.compress(scratch.read(), mtime=0))
+    (here / "expected.json").write_text(json.dumps(expected, indent=1, sort_keys=True) + "\n")
 
 
 if __name__ == "__main__":

@@ -11,9 +11,7 @@ x = rng.normal(size=(1000, 10)).round(2)
 signal = np.c_[np.sin(2 * x[:, 0]) * (x[:, 9] > 0), np.abs(x[:, 2]) - x[:, 8], x[:, 3]]
 y = (signal + 0.3 * rng.normal(size=signal.shape)).round(2)
 labels = y.argmax(axis=1)
-coarse = np.floor(
-    4 * x.astype(np.float32)
-)  # so few values that both programs bin them alike
+coarse = np.floor(4 * x.astype(np.float32))  # so few values that both programs bin them alike
 
 
 def dense(m: np.ndarray) -> dict[str, object]:
@@ -25,12 +23,8 @@ def dense(m: np.ndarray) -> dict[str, object]:
     }
 
 
-def predict(
-    features: np.ndarray, target: np.ndarray, trees: int, **options: object
-) -> np.ndarray:
-    model = xgb.train(
-        {"nthread": 1} | options, xgb.DMatrix(features[:800], target[:800]), trees
-    )
+def predict(features: np.ndarray, target: np.ndarray, trees: int, **options: object) -> np.ndarray:
+    model = xgb.train({"nthread": 1} | options, xgb.DMatrix(features[:800], target[:800]), trees)
     return model.predict(xgb.DMatrix(features[800:])).astype(float).round(5)
 
 
@@ -45,10 +39,6 @@ fixture = {
     "coarseLabels": chances.argmax(axis=1).tolist(),
     "coarseConfidence": chances.max(axis=1).tolist(),
     "defaultError": np.mean((predict(x, y, 150) - y[800:]) ** 2),
-    "defaultAccuracy": np.mean(
-        predict(x, labels, 150, **softmax).argmax(axis=1) == labels[800:]
-    ),
+    "defaultAccuracy": np.mean(predict(x, labels, 150, **softmax).argmax(axis=1) == labels[800:]),
 }
-Path(__file__).with_name("xgboost.json").write_text(
-    json.dumps(fixture, separators=(",", ":"))
-)
+Path(__file__).with_name("xgboost.json").write_text(json.dumps(fixture, separators=(",", ":")))

@@ -34,15 +34,9 @@ def reached(resolution: float) -> dict[str, float]:
         )
         for seed in range(10)
     ]
-    louvain = [
-        graph.community_multilevel("weight", resolution=resolution) for _ in range(10)
-    ]
+    louvain = [graph.community_multilevel("weight", resolution=resolution) for _ in range(10)]
     return {"resolution": resolution} | {
-        name: float(
-            np.mean(
-                [graph.modularity(p.membership, "weight", resolution) for p in runs]
-            )
-        )
+        name: float(np.mean([graph.modularity(p.membership, "weight", resolution) for p in runs]))
         for name, runs in [("leiden", leiden), ("louvain", louvain)]
     }
 
@@ -53,6 +47,4 @@ fixture = {
     "paga": data.uns["paga"]["connectivities"].toarray().ravel().tolist(),
     "reached": [reached(resolution) for resolution in (0.3, 1, 3)],
 }
-Path(__file__).with_name("peers.json").write_text(
-    json.dumps(fixture, separators=(",", ":"))
-)
+Path(__file__).with_name("peers.json").write_text(json.dumps(fixture, separators=(",", ":")))

@@ -13,18 +13,11 @@ points = (rng.normal(size=(200, 2)) + sections[:, None]).round(3)
 
 
 def lisi(distances: np.ndarray, others: np.ndarray) -> float:
-    rate = optimize.brentq(
-        lambda r: stats.entropy(special.softmax(-r * distances)) - np.log(30), 0, 1e3
-    )
-    return float(
-        1
-        / (np.bincount(sections[others], special.softmax(-rate * distances)) ** 2).sum()
-    )
+    rate = optimize.brentq(lambda r: stats.entropy(special.softmax(-r * distances)) - np.log(30), 0, 1e3)
+    return float(1 / (np.bincount(sections[others], special.softmax(-rate * distances)) ** 2).sum())
 
 
-scores = [
-    lisi(d[1:], j[1:]) for d, j in zip(*cKDTree(points).query(points, 91), strict=True)
-]
+scores = [lisi(d[1:], j[1:]) for d, j in zip(*cKDTree(points).query(points, 91), strict=True)]
 spots = rng.integers(200, 3000, (6, 4))
 angles = np.arcsin(np.sqrt(spots / spots.sum(axis=1, keepdims=True)))
 fixture = {
@@ -42,6 +35,4 @@ for name, test in (
         "P": test.pvalue.tolist(),
         "Adjusted": stats.false_discovery_control(test.pvalue).tolist(),
     }
-Path(__file__).with_name("scipy.json").write_text(
-    json.dumps(fixture, separators=(",", ":")) + "\n"
-)
+Path(__file__).with_name("scipy.json").write_text(json.dumps(fixture, separators=(",", ":")) + "\n")

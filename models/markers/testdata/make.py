@@ -21,9 +21,7 @@ def markers(domain: int) -> list[dict[str, float]]:
     table = sc.get.rank_genes_groups_df(data, str(domain))
     genes = table["names"].astype(int)
     inside, outside = x[labels == domain][:, genes], x[labels != domain][:, genes]
-    p = stats.mannwhitneyu(
-        inside, outside, use_continuity=False, alternative="greater"
-    ).pvalue
+    p = stats.mannwhitneyu(inside, outside, use_continuity=False, alternative="greater").pvalue
     columns = {
         "gene": genes,
         "score": table["scores"],
@@ -49,6 +47,4 @@ fixture = {
         for (hits, size), p, q in zip(sets, tails, adjusted, strict=True)
     ],
 }
-Path(__file__).with_name("peers.json").write_text(
-    json.dumps(fixture, separators=(",", ":"))
-)
+Path(__file__).with_name("peers.json").write_text(json.dumps(fixture, separators=(",", ":")))

@@ -8,9 +8,7 @@ import scanpy as sc
 from sklearn.neighbors import NearestNeighbors
 
 rng = np.random.default_rng(1)
-x = (rng.normal(size=(90, 20)) + 2 * rng.normal(size=(3, 20)).repeat(30, axis=0)).round(
-    2
-)
+x = (rng.normal(size=(90, 20)) + 2 * rng.normal(size=(3, 20)).repeat(30, axis=0)).round(2)
 distance, index = NearestNeighbors(n_neighbors=14).fit(x).kneighbors()
 data = sc.AnnData(x)
 sc.pp.neighbors(data, use_rep="X")
@@ -31,6 +29,4 @@ fixture = {
         "value": graph.data.astype(float).round(6).tolist(),
     },
 }
-Path(__file__).with_name("scanpy.json").write_text(
-    json.dumps(fixture, separators=(",", ":"))
-)
+Path(__file__).with_name("scanpy.json").write_text(json.dumps(fixture, separators=(",", ":")))

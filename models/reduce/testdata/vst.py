@@ -25,6 +25,4 @@ fixture = {
     "Counts": counts.ravel().tolist(),
     "Scores": found["variances_norm"].round(5).tolist(),
 }
-Path(__file__).with_suffix(".json").write_text(
-    json.dumps(fixture, separators=(",", ":")) + "\n"
-)
+Path(__file__).with_suffix(".json").write_text(json.dumps(fixture, separators=(",", ":")) + "\n")

@@ -20,6 +20,4 @@ fixture = {
     "Silhouette": metrics.silhouette_score(x, a),
     "CalinskiHarabasz": metrics.calinski_harabasz_score(x, a),
 }
-Path(__file__).with_name("scores.json").write_text(
-    json.dumps(fixture, separators=(",", ":"))
-)
+Path(__file__).with_name("scores.json").write_text(json.dumps(fixture, separators=(",", ":")))

@@ -17,21 +17,11 @@ for case in range(24):
         supply, demand = np.ones(rows, int), np.ones(cols, int)
     else:
         mass = max(rows, cols) * (2 if case % 3 == 1 else 50)
-        supply, demand = (
-            1 + rng.multinomial(mass - n, np.full(n, 1 / n)) for n in (rows, cols)
-        )
+        supply, demand = (1 + rng.multinomial(mass - n, np.full(n, 1 / n)) for n in (rows, cols))
     # Costs are distances between points on a grid; a small one makes many ties.
-    first, second = (
-        rng.integers(0, 3 if case % 2 else 1000, (n, 3)) for n in (rows, cols)
-    )
+    first, second = (rng.integers(0, 3 if case % 2 else 1000, (n, 3)) for n in (rows, cols))
     cost = np.abs(first[:, None] - second[None]).sum(axis=2).astype(float)
-    optimum = ot.emd2(
-        supply.astype(float), demand.astype(float), cost, numItermax=10**7
-    )
+    optimum = ot.emd2(supply.astype(float), demand.astype(float), cost, numItermax=10**7)
     lists = {"Supply": supply, "Demand": demand, "First": first, "Second": second}
-    problems.append(
-        {name: v.tolist() for name, v in lists.items()} | {"Optimum": round(optimum)}
-    )
-Path(__file__).with_name("pot.json").write_text(
-    json.dumps(problems, separators=(",", ":")) + "\n"
-)
+    problems.append({name: v.tolist() for name, v in lists.items()} | {"Optimum": round(optimum)})
+Path(__file__).with_name("pot.json").write_text(json.dumps(problems, separators=(",", ":")) + "\n")

@@ -9,9 +9,7 @@ from sklearn.datasets import make_swiss_roll
 from sklearn.manifold import trustworthiness
 
 rng = np.random.default_rng(1)
-roll = np.c_[
-    make_swiss_roll(400, random_state=1)[0] / 3, 0.1 * rng.normal(size=(400, 5))
-]
+roll = np.c_[make_swiss_roll(400, random_state=1)[0] / 3, 0.1 * rng.normal(size=(400, 5))]
 blobs = rng.normal(size=(400, 8)) + 3 * rng.normal(size=(5, 8)).repeat(80, axis=0)
 x = np.r_[roll, blobs].round(2)
 data = sc.AnnData(x)
@@ -26,10 +24,6 @@ def trust(dims: int, seed: int) -> float:
 fixture = {
     "x": {"rows": 800, "cols": 8, "stride": 8, "data": x.ravel().tolist()},
     "firstTwoColumns": trustworthiness(x, x[:, :2], n_neighbors=14),
-    "reached": {
-        dims: np.mean([trust(dims, seed) for seed in range(3)]) for dims in (2, 3)
-    },
+    "reached": {dims: np.mean([trust(dims, seed) for seed in range(3)]) for dims in (2, 3)},
 }
-Path(__file__).with_name("umap.json").write_text(
-    json.dumps(fixture, separators=(",", ":"))
-)
+Path(__file__).with_name("umap.json").write_text(json.dumps(fixture, separators=(",", ":")))

@@ -1,0 +1,14 @@
+# The peers that benchmarks and fixtures' scripts run:
+#   micromamba create -y -p ~/peers -f loadtest/peers/environment.yml
+channels: [conda-forge]
+dependencies:
+  - python=3.11
+  - scanpy=1.11
+  - anndata=0.12
+  - leidenalg
+  - pot
+  - py-xgboost-cpu
+  - pyarrow
+  - pytorch-cpu
+  - r-mclust
+  - scikit-misc
