@@ -28,7 +28,7 @@ type instructionSet struct {
 	combine  func(z []float32, alpha float32, x []float32, beta float32, y []float32)
 	activate func(y, x []float32, counter uint32, threshold int32, scale float32)
 	gate     func(gradient, y []float32, scale float32)
-	adam     func(weights, gradient, mean, square []float32, step, epsilon float32)
+	adam     func(weights, gradient, mean, square []float32, step, epsilon, decay float32)
 
 	exp, log, sigmoid, softplus func(y, x []float32)
 

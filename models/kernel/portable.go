@@ -91,8 +91,9 @@ func gateGo(gradient, y []float32, scale float32) {
 	}
 }
 
-func adamGo(weights, gradient, mean, square []float32, step, epsilon float32) {
+func adamGo(weights, gradient, mean, square []float32, step, epsilon, decay float32) {
 	for i, g := range gradient {
+		g += decay * weights[i]
 		mean[i] = meanDecay*mean[i] + (1-meanDecay)*g
 		square[i] = squareDecay*square[i] + (1-squareDecay)*g*g
 		weights[i] -= step * mean[i] / (float32(math.Sqrt(float64(square[i]))) + epsilon)

@@ -103,7 +103,7 @@ func TestAdamFollowsItsDefinition(t *testing.T) {
 	checkElementwise(t, randomValues(rng, n), 3e-7, want, func(w []float32) {
 		mean, square := make([]float32, n), make([]float32, n)
 		for step, gradient := range gradients {
-			Adam(w, gradient, mean, square, rate, 1e-8, step+1)
+			Adam(w, gradient, mean, square, rate, 1e-8, 0, step+1)
 		}
 	})
 }

@@ -33,10 +33,11 @@ const (
 )
 
 // Adam takes the t-th step (from 1) of Kingma and Ba's method, with their decay
-// rates. mean and square hold the running moments of the gradient.
-func Adam(weights, gradient, mean, square []float32, rate, epsilon float64, t int) {
+// rates. mean and square hold the running moments of the gradient, to which
+// decay times the weights is added.
+func Adam(weights, gradient, mean, square []float32, rate, epsilon, decay float64, t int) {
 	n := len(weights)
 	unbias := math.Sqrt(1 - math.Pow(squareDecay, float64(t)))
 	step := rate * unbias / (1 - math.Pow(meanDecay, float64(t)))
-	active.adam(weights, gradient[:n], mean[:n], square[:n], float32(step), float32(epsilon*unbias))
+	active.adam(weights, gradient[:n], mean[:n], square[:n], float32(step), float32(epsilon*unbias), float32(decay))
 }

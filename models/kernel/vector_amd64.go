@@ -26,7 +26,7 @@ func activateAVX2(y []float32, x []float32, counter uint32, threshold int32, sca
 func gateAVX2(gradient []float32, y []float32, scale float32)
 
 //go:noescape
-func adamAVX2(weights []float32, gradient []float32, mean []float32, square []float32, step float32, epsilon float32)
+func adamAVX2(weights []float32, gradient []float32, mean []float32, square []float32, step float32, epsilon float32, decay float32)
 
 //go:noescape
 func repelAVX2(points *[3][288]float32, others *[3][288]float32, weights *[256]float32, b float32, offset float32)
@@ -86,7 +86,7 @@ func activateAVX512(y []float32, x []float32, counter uint32, threshold int32, s
 func gateAVX512(gradient []float32, y []float32, scale float32)
 
 //go:noescape
-func adamAVX512(weights []float32, gradient []float32, mean []float32, square []float32, step float32, epsilon float32)
+func adamAVX512(weights []float32, gradient []float32, mean []float32, square []float32, step float32, epsilon float32, decay float32)
 
 //go:noescape
 func repelAVX512(points *[3][288]float32, others *[3][288]float32, weights *[256]float32, b float32, offset float32)

@@ -3273,15 +3273,16 @@ done259:
 	VZEROUPPER
 	RET
 
-// func adamAVX2(weights []float32, gradient []float32, mean []float32, square []float32, step float32, epsilon float32)
+// func adamAVX2(weights []float32, gradient []float32, mean []float32, square []float32, step float32, epsilon float32, decay float32)
 // Requires: AVX, FMA3
-TEXT ·adamAVX2(SB), NOSPLIT, $0-104
+TEXT ·adamAVX2(SB), NOSPLIT, $0-108
 	MOVQ         weights_base+0(FP), AX
 	MOVQ         gradient_base+24(FP), CX
 	MOVQ         mean_base+48(FP), DX
 	MOVQ         square_base+72(FP), BX
 	VBROADCASTSS step+96(FP), Y0
 	VBROADCASTSS epsilon+100(FP), Y1
+	VBROADCASTSS decay+104(FP), Y2
 	XORQ         SI, SI
 	MOVQ         weights_len+8(FP), DI
 	MOVQ         DI, R8
@@ -3290,26 +3291,27 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-104
 	JGE          done261
 
 loop260:
-	VMOVUPS      (CX)(SI*4), Y2
-	VMOVUPS      (DX)(SI*4), Y3
-	VBROADCASTSS bits3f666666<>+0(SB), Y4
-	VMULPS       Y4, Y3, Y3
-	VBROADCASTSS bits3dcccccd<>+0(SB), Y4
-	VFMADD231PS  Y4, Y2, Y3
-	VMOVUPS      Y3, (DX)(SI*4)
-	VMULPS       Y2, Y2, Y2
-	VMOVUPS      (BX)(SI*4), Y4
-	VBROADCASTSS bits3f7fbe77<>+0(SB), Y5
-	VMULPS       Y5, Y4, Y4
-	VBROADCASTSS bits3a83126f<>+0(SB), Y5
-	VFMADD231PS  Y5, Y2, Y4
-	VMOVUPS      Y4, (BX)(SI*4)
-	VSQRTPS      Y4, Y4
-	VADDPS       Y1, Y4, Y4
-	VDIVPS       Y4, Y3, Y3
-	VMOVUPS      (AX)(SI*4), Y2
-	VFNMADD231PS Y0, Y3, Y2
-	VMOVUPS      Y2, (AX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Y3
+	VMOVUPS      (AX)(SI*4), Y4
+	VFMADD231PS  Y2, Y4, Y3
+	VMOVUPS      (DX)(SI*4), Y5
+	VBROADCASTSS bits3f666666<>+0(SB), Y6
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS bits3dcccccd<>+0(SB), Y6
+	VFMADD231PS  Y6, Y3, Y5
+	VMOVUPS      Y5, (DX)(SI*4)
+	VMULPS       Y3, Y3, Y3
+	VMOVUPS      (BX)(SI*4), Y6
+	VBROADCASTSS bits3f7fbe77<>+0(SB), Y7
+	VMULPS       Y7, Y6, Y6
+	VBROADCASTSS bits3a83126f<>+0(SB), Y7
+	VFMADD231PS  Y7, Y3, Y6
+	VMOVUPS      Y6, (BX)(SI*4)
+	VSQRTPS      Y6, Y6
+	VADDPS       Y1, Y6, Y6
+	VDIVPS       Y6, Y5, Y5
+	VFNMADD231PS Y0, Y5, Y4
+	VMOVUPS      Y4, (AX)(SI*4)
 	ADDQ         $0x00000008, SI
 	CMPQ         SI, R8
 	JLT          loop260
@@ -3320,27 +3322,28 @@ done261:
 	MOVQ         DI, R8
 	LEAQ         laneWindow<>+32(SB), DI
 	NEGQ         R8
-	VMOVUPS      (DI)(R8*4), Y2
-	VMASKMOVPS   (CX)(SI*4), Y2, Y3
-	VMASKMOVPS   (DX)(SI*4), Y2, Y4
-	VBROADCASTSS bits3f666666<>+0(SB), Y5
-	VMULPS       Y5, Y4, Y4
-	VBROADCASTSS bits3dcccccd<>+0(SB), Y5
-	VFMADD231PS  Y5, Y3, Y4
-	VMASKMOVPS   Y4, Y2, (DX)(SI*4)
-	VMULPS       Y3, Y3, Y3
-	VMASKMOVPS   (BX)(SI*4), Y2, Y5
-	VBROADCASTSS bits3f7fbe77<>+0(SB), Y6
-	VMULPS       Y6, Y5, Y5
-	VBROADCASTSS bits3a83126f<>+0(SB), Y6
-	VFMADD231PS  Y6, Y3, Y5
-	VMASKMOVPS   Y5, Y2, (BX)(SI*4)
-	VSQRTPS      Y5, Y5
-	VADDPS       Y1, Y5, Y5
-	VDIVPS       Y5, Y4, Y4
-	VMASKMOVPS   (AX)(SI*4), Y2, Y1
-	VFNMADD231PS Y0, Y4, Y1
-	VMASKMOVPS   Y1, Y2, (AX)(SI*4)
+	VMOVUPS      (DI)(R8*4), Y3
+	VMASKMOVPS   (CX)(SI*4), Y3, Y4
+	VMASKMOVPS   (AX)(SI*4), Y3, Y5
+	VFMADD231PS  Y2, Y5, Y4
+	VMASKMOVPS   (DX)(SI*4), Y3, Y2
+	VBROADCASTSS bits3f666666<>+0(SB), Y6
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS bits3dcccccd<>+0(SB), Y6
+	VFMADD231PS  Y6, Y4, Y2
+	VMASKMOVPS   Y2, Y3, (DX)(SI*4)
+	VMULPS       Y4, Y4, Y4
+	VMASKMOVPS   (BX)(SI*4), Y3, Y6
+	VBROADCASTSS bits3f7fbe77<>+0(SB), Y7
+	VMULPS       Y7, Y6, Y6
+	VBROADCASTSS bits3a83126f<>+0(SB), Y7
+	VFMADD231PS  Y7, Y4, Y6
+	VMASKMOVPS   Y6, Y3, (BX)(SI*4)
+	VSQRTPS      Y6, Y6
+	VADDPS       Y1, Y6, Y6
+	VDIVPS       Y6, Y2, Y2
+	VFNMADD231PS Y0, Y2, Y5
+	VMASKMOVPS   Y5, Y3, (AX)(SI*4)
 
 done262:
 	VZEROUPPER
@@ -8124,15 +8127,16 @@ done526:
 	VZEROUPPER
 	RET
 
-// func adamAVX512(weights []float32, gradient []float32, mean []float32, square []float32, step float32, epsilon float32)
+// func adamAVX512(weights []float32, gradient []float32, mean []float32, square []float32, step float32, epsilon float32, decay float32)
 // Requires: AVX, AVX512F, BMI2
-TEXT ·adamAVX512(SB), NOSPLIT, $0-104
+TEXT ·adamAVX512(SB), NOSPLIT, $0-108
 	MOVQ         weights_base+0(FP), AX
 	MOVQ         gradient_base+24(FP), CX
 	MOVQ         mean_base+48(FP), DX
 	MOVQ         square_base+72(FP), BX
 	VBROADCASTSS step+96(FP), Z0
 	VBROADCASTSS epsilon+100(FP), Z1
+	VBROADCASTSS decay+104(FP), Z2
 	XORQ         SI, SI
 	MOVQ         weights_len+8(FP), DI
 	MOVQ         DI, R8
@@ -8141,26 +8145,27 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-104
 	JGE          done528
 
 loop527:
-	VMOVUPS      (CX)(SI*4), Z2
-	VMOVUPS      (DX)(SI*4), Z3
-	VBROADCASTSS bits3f666666<>+0(SB), Z4
-	VMULPS       Z4, Z3, Z3
-	VBROADCASTSS bits3dcccccd<>+0(SB), Z4
-	VFMADD231PS  Z4, Z2, Z3
-	VMOVUPS      Z3, (DX)(SI*4)
-	VMULPS       Z2, Z2, Z2
-	VMOVUPS      (BX)(SI*4), Z4
-	VBROADCASTSS bits3f7fbe77<>+0(SB), Z5
-	VMULPS       Z5, Z4, Z4
-	VBROADCASTSS bits3a83126f<>+0(SB), Z5
-	VFMADD231PS  Z5, Z2, Z4
-	VMOVUPS      Z4, (BX)(SI*4)
-	VSQRTPS      Z4, Z4
-	VADDPS       Z1, Z4, Z4
-	VDIVPS       Z4, Z3, Z3
-	VMOVUPS      (AX)(SI*4), Z2
-	VFNMADD231PS Z0, Z3, Z2
-	VMOVUPS      Z2, (AX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Z3
+	VMOVUPS      (AX)(SI*4), Z4
+	VFMADD231PS  Z2, Z4, Z3
+	VMOVUPS      (DX)(SI*4), Z5
+	VBROADCASTSS bits3f666666<>+0(SB), Z6
+	VMULPS       Z6, Z5, Z5
+	VBROADCASTSS bits3dcccccd<>+0(SB), Z6
+	VFMADD231PS  Z6, Z3, Z5
+	VMOVUPS      Z5, (DX)(SI*4)
+	VMULPS       Z3, Z3, Z3
+	VMOVUPS      (BX)(SI*4), Z6
+	VBROADCASTSS bits3f7fbe77<>+0(SB), Z7
+	VMULPS       Z7, Z6, Z6
+	VBROADCASTSS bits3a83126f<>+0(SB), Z7
+	VFMADD231PS  Z7, Z3, Z6
+	VMOVUPS      Z6, (BX)(SI*4)
+	VSQRTPS      Z6, Z6
+	VADDPS       Z1, Z6, Z6
+	VDIVPS       Z6, Z5, Z5
+	VFNMADD231PS Z0, Z5, Z4
+	VMOVUPS      Z4, (AX)(SI*4)
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, R8
 	JLT          loop527
@@ -8171,26 +8176,27 @@ done528:
 	MOVQ         $-1, R8
 	BZHIQ        DI, R8, R8
 	KMOVW        R8, K1
-	VMOVUPS.Z    (CX)(SI*4), K1, Z2
-	VMOVUPS.Z    (DX)(SI*4), K1, Z3
-	VBROADCASTSS bits3f666666<>+0(SB), Z4
-	VMULPS       Z4, Z3, Z3
-	VBROADCASTSS bits3dcccccd<>+0(SB), Z4
-	VFMADD231PS  Z4, Z2, Z3
-	VMOVUPS      Z3, K1, (DX)(SI*4)
-	VMULPS       Z2, Z2, Z2
-	VMOVUPS.Z    (BX)(SI*4), K1, Z4
-	VBROADCASTSS bits3f7fbe77<>+0(SB), Z5
-	VMULPS       Z5, Z4, Z4
-	VBROADCASTSS bits3a83126f<>+0(SB), Z5
-	VFMADD231PS  Z5, Z2, Z4
-	VMOVUPS      Z4, K1, (BX)(SI*4)
-	VSQRTPS      Z4, Z4
-	VADDPS       Z1, Z4, Z4
-	VDIVPS       Z4, Z3, Z3
-	VMOVUPS.Z    (AX)(SI*4), K1, Z1
-	VFNMADD231PS Z0, Z3, Z1
-	VMOVUPS      Z1, K1, (AX)(SI*4)
+	VMOVUPS.Z    (CX)(SI*4), K1, Z3
+	VMOVUPS.Z    (AX)(SI*4), K1, Z4
+	VFMADD231PS  Z2, Z4, Z3
+	VMOVUPS.Z    (DX)(SI*4), K1, Z2
+	VBROADCASTSS bits3f666666<>+0(SB), Z5
+	VMULPS       Z5, Z2, Z2
+	VBROADCASTSS bits3dcccccd<>+0(SB), Z5
+	VFMADD231PS  Z5, Z3, Z2
+	VMOVUPS      Z2, K1, (DX)(SI*4)
+	VMULPS       Z3, Z3, Z3
+	VMOVUPS.Z    (BX)(SI*4), K1, Z5
+	VBROADCASTSS bits3f7fbe77<>+0(SB), Z6
+	VMULPS       Z6, Z5, Z5
+	VBROADCASTSS bits3a83126f<>+0(SB), Z6
+	VFMADD231PS  Z6, Z3, Z5
+	VMOVUPS      Z5, K1, (BX)(SI*4)
+	VSQRTPS      Z5, Z5
+	VADDPS       Z1, Z5, Z5
+	VDIVPS       Z5, Z2, Z2
+	VFNMADD231PS Z0, Z2, Z4
+	VMOVUPS      Z4, K1, (AX)(SI*4)
 
 done529:
 	VZEROUPPER

@@ -131,3 +131,13 @@ func TestLayerWithoutBiasKeepsNone(t *testing.T) {
 		t.Errorf("after a step the layer is %v (%v)", l.Value.Data, err)
 	}
 }
+
+func TestDecayAloneShrinksWeights(t *testing.T) {
+	tape := NewTape(1)
+	tape.Decay = 0.01
+	p := tape.NewParameter(1, 2)
+	copy(p.Value.Data, []float32{3, -2})
+	if _, err := tape.Step(0.5); err != nil || math.Abs(float64(p.Value.Data[0]-2.5))+math.Abs(float64(p.Value.Data[1]+1.5)) > 1e-4 {
+		t.Errorf("the weights are %v (%v)", p.Value.Data, err)
+	}
+}

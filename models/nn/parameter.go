@@ -80,9 +80,7 @@ func (t *Tape) descend(rate float64) {
 			withScratch(func(scratch *kernel.Part) {
 				rows := scratch.Scratch(hi-lo, p.Value.Cols)
 				p.lateGradient(rows, lo)
-				for at := 0; at < len(rows.Data); at += elementGrain {
-					t.update(p, rows.Data[at:min(at+elementGrain, len(rows.Data))], lo*rows.Cols+at, rate)
-				}
+				t.update(p, rows.Data, lo*rows.Cols, rate)
 			})
 		})
 		p.lateGradient = nil
@@ -92,8 +90,5 @@ func (t *Tape) descend(rate float64) {
 // update applies the gradient of the values that start at from.
 func (t *Tape) update(p parameter, gradient []float32, from int, rate float64) {
 	weights := p.Value.Data[from:min(from+len(gradient), len(p.mean))]
-	if t.Decay > 0 {
-		kernel.Axpy(gradient[:len(weights)], float32(t.Decay), weights)
-	}
-	kernel.Adam(weights, gradient, p.mean[from:], p.square[from:], rate, t.Epsilon, t.steps)
+	kernel.Adam(weights, gradient, p.mean[from:], p.square[from:], rate, t.Epsilon, t.Decay, t.steps)
 }

@@ -88,25 +88,25 @@ func (t target) gate() {
 }
 
 func (t target) adam() {
-	t.begin("adam", "func(weights, gradient, mean, square []float32, step, epsilon float32)")
+	t.begin("adam", "func(weights, gradient, mean, square []float32, step, epsilon, decay float32)")
 	weights, gradient, mean, square := base("weights"), base("gradient"), base("mean"), base("square")
-	step, epsilon := t.scalar("step"), t.scalar("epsilon")
+	step, epsilon, decay := t.scalar("step"), t.scalar("epsilon"), t.scalar("decay")
 	t.each(counter(), length("weights"), func(p position) {
-		average := func(slice, sample reg.Register, decay float64) reg.Register {
+		average := func(slice, sample reg.Register, kept float64) reg.Register {
 			v := p.read(slice)
-			build.VMULPS(t.constant(float32(decay)), v, v)
-			build.VFMADD231PS(t.constant(float32(1-decay)), sample, v)
+			build.VMULPS(t.constant(float32(kept)), v, v)
+			build.VFMADD231PS(t.constant(float32(1-kept)), sample, v)
 			p.write(v, slice)
 			return v
 		}
-		g := p.read(gradient)
+		g, w := p.read(gradient), p.read(weights)
+		build.VFMADD231PS(decay, w, g)
 		m := average(mean, g, 0.9)
 		build.VMULPS(g, g, g)
 		v := average(square, g, 0.999)
 		build.VSQRTPS(v, v)
 		build.VADDPS(epsilon, v, v)
 		build.VDIVPS(v, m, m)
-		w := p.read(weights)
 		build.VFNMADD231PS(step, m, w)
 		p.write(w, weights)
 	})
