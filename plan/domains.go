@@ -77,11 +77,10 @@ func (f *findings) survey(w *walk, s section, method string, e encoded, how task
 	args := tasks.SurveyArgs{Clustering: how, Observed: s.qc.Observed}
 	if !how.Algorithm.Modular() {
 		graph, ready := spatialGraph(w, s)
-		if args.Graph = graph.Graph; e.profile != nil {
-			args.Encoding, args.Algorithm = e.profile, tasks.Consensus
-		} else {
+		args.Clustering = tasks.Clustering{Encoding: e.profile, Graph: graph.Graph, Algorithm: tasks.Consensus, Seed: how.Seed}
+		if e.profile == nil {
 			features, ok := need(w, tasks.Features, baselineFeatures(s))
-			args.Yardstick, ready = features.Features, ready && ok
+			args.Features, ready = features.Features, ready && ok
 		}
 		if !ready {
 			return 0, 0, false

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -17,6 +18,14 @@ import (
 	"microtome/settings"
 	"microtome/tasks"
 )
+
+// Each check plays whole runs, so fewer are made unless -rapid.checks says otherwise.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.checks", "15"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // drawRequest draws few enough inputs that samples often share tasks.
 func drawRequest(t *rapid.T) *Request {
@@ -152,7 +161,7 @@ func TestChangesRepeatOnlyWhatTheyMust(t *testing.T) {
 		mayRedo []string
 	}{
 		"domains": {func(s *Sample) { s.Settings.Domains = 9 }, downstream},
-		"seed":    {func(s *Sample) { s.Settings.Seed++ }, append([]string{"train", "survey", "survey-table", "neighbours", "umap", "impute"}, downstream...)},
+		"seed":    {func(s *Sample) { s.Settings.Seed++ }, append([]string{"train", "surround", "survey", "survey-table", "neighbours", "umap", "impute"}, downstream...)},
 		"naming": {func(s *Sample) {
 			s.DomainNames = []annotation.DomainName{{Sample: s.Name, Domain: 1, Name: "a"}}
 		}, append([]string{"merge"}, downstream[1:]...)},

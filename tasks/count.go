@@ -8,6 +8,8 @@ import (
 	"microtome/dataset"
 	"microtome/models/cluster"
 	"microtome/models/domains"
+	"microtome/models/graph"
+	"microtome/models/kernel"
 	"microtome/models/reduce"
 )
 
@@ -19,17 +21,25 @@ const (
 	spotsPerDomain          = 10
 )
 
+// profile makes one from the features if the method has none. The neighbours'
+// share stands in for STForte's denoising, so that one score suits both.
+func (args SurveyArgs) profile() dataset.Dense {
+	const neighboursShare = 0.4
+	if args.Encoding != nil {
+		return args.Encoding.joined()
+	}
+	g, observed, features := args.Graph.Get(), args.Observed.Get(), args.Features.Get()
+	around := graph.Mean(graph.Subgraph(graph.Surroundings(g), observed))
+	own := graph.Propagate(g, observed, reduce.Spatial(reduce.UnitRows(features), around, features.Cols))
+	mixed := graph.Average(g, own)
+	kernel.Combine(mixed.Data, neighboursShare, mixed.Data, 1-neighboursShare, own.Data)
+	return mixed
+}
+
 // scanCounts chooses the number of domains whose consensus is worth most.
 func (args SurveyArgs) scanCounts() (SurveyResult, error) {
-	profile, observed, yardstick := args.Encoding.joined(), args.Observed.Get(), args.Yardstick.Get()
-	if args.Algorithm == Consensus {
-		yardstick = profile.SelectRows(observed)
-	} else {
-		components, err := reduce.DensePCA(profile, reduce.Options{Components: profile.Cols})
-		if profile = components.Scores; err != nil {
-			return SurveyResult{}, err
-		}
-	}
+	profile, observed := args.profile(), args.Observed.Get()
+	measured := profile.SelectRows(observed)
 	var candidates []Candidate
 	var best Candidate
 	for _, end := range []int{firstRange, secondRange} {
@@ -42,7 +52,7 @@ func (args SurveyArgs) scanCounts() (SurveyResult, error) {
 			return SurveyResult{}, err
 		}
 		for i, result := range results {
-			worth := cluster.Worth(yardstick, dataset.Pick(result.Labels, observed))
+			worth := cluster.Worth(measured, dataset.Pick(result.Labels, observed))
 			candidates = append(candidates, Candidate{Domains: fewest + i, Stability: result.Stability, Score: worth})
 		}
 		best = slices.MaxFunc(candidates[fewestChosen-fewestListed:], func(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) })

@@ -24,9 +24,9 @@ type Candidate struct {
 type SurveyArgs struct {
 	Clustering
 	Observed Artifact[[]int]
-	// Yardstick holds features of the observed spots, not smoothed, in which to
-	// judge a Mixture's domains. A Consensus is judged in its own profile.
-	Yardstick Artifact[dataset.Dense]
+	// Unless the algorithm is Modular, Encoding is a profile, or else is nil and
+	// these are principal components of the observed spots.
+	Features Artifact[dataset.Dense]
 }
 
 // SurveyResult is a choice of Domains, or of a Modular algorithm's Resolution.

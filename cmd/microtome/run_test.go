@@ -7,12 +7,14 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"microtome/internal/testenv"
+	"microtome/models/simulate"
 	"microtome/results"
 )
 
@@ -167,7 +169,7 @@ func TestEverySpotIsInTheResults(t *testing.T) {
 	}
 
 	// The h5ad holds all that a run needs to find the same domains.
-	b.write("again.csv", "sample,path,labels,domains\nsection1,out/samples/section1/section1.h5ad,labels,"+b.table("out/metrics.csv")[1][3])
+	b.write("again.csv", "sample,path,labels,domains\nsection1,out/samples/section1/section1.h5ad,labels,"+strconv.Itoa(simulate.Layers))
 	b.expect(0, append([]string{"run", "again.csv"}, quick("again", "--set", "qc.min_counts=700")[2:]...)...)
 	if diff := cmp.Diff(rows, b.table("again/samples/section1/domains.csv")); diff != "" {
 		t.Error(diff)

@@ -57,5 +57,8 @@ func DomainNames(file input.File) ([]DomainName, error) {
 		given.Domain = int(number)
 		names = append(names, given)
 	}
+	if len(names) == 0 {
+		return nil, file.Problem(0, "the table names no domain", "fill in the column name")
+	}
 	return names, nil
 }
