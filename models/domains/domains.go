@@ -13,7 +13,7 @@ import (
 	"math"
 
 	"microtome/dataset"
-	"microtome/models/cluster"
+	"microtome/models/graph"
 	"microtome/models/random"
 	"microtome/parallel"
 )
@@ -51,7 +51,8 @@ func Survey(profile dataset.Dense, g *dataset.Sparse, fewest, most int, seed ran
 	if fewest < 1 || most < fewest || most > profile.Rows {
 		return nil, fmt.Errorf("cannot find %d to %d domains among %d spots", fewest, most, profile.Rows)
 	}
-	ensemble, err := fitEnsemble(newViews(profile, g), fewest, most, seed)
+	b := borders{profile, graph.Mean(graph.WithLoops(g))}
+	ensemble, err := fitEnsemble(newViews(profile, g), b, fewest, most, seed)
 	if err != nil {
 		return nil, err
 	}
@@ -67,20 +68,20 @@ func Survey(profile dataset.Dense, g *dataset.Sparse, fewest, most int, seed ran
 		partitions := make([][]uint16, len(voters))
 		parallel.For(len(voters), 1, func(v, _ int) { partitions[v] = voters[v].mergedTo(count) })
 		results[i] = agree(partitions, count, seed.Sub(-1))
-		results[i].Labels = cluster.BySize(sharpen(profile, g, results[i].Labels))
+		results[i].Labels = b.sharpen(results[i].Labels)
 	})
 	return results, nil
 }
 
 // fitEnsemble spreads the members' sizes evenly on a logarithmic scale, and cycles through the views.
-func fitEnsemble(views []view, fewest, most int, seed random.Stream) ([]member, error) {
+func fitEnsemble(views []view, b borders, fewest, most int, seed random.Stream) ([]member, error) {
 	smallest := fewestPerDomain * float64(fewest)
 	span := math.Log(mostPerDomain * float64(most) / smallest)
 	size := min(int(math.Round(members*span/math.Log(mostPerDomain/fewestPerDomain))), mostMembers)
 	ensemble, failures := make([]member, size), make([]error, size)
 	parallel.For(size, 1, func(i, _ int) {
 		components := smallest * math.Exp(span*(float64(i)+0.5)/float64(size))
-		ensemble[i], failures[i] = fitMember(views[i%len(views)], components, seed.Sub(i))
+		ensemble[i], failures[i] = fitMember(views[i%len(views)], b, components, seed.Sub(i))
 	})
 	return ensemble, cmp.Or(failures...)
 }

@@ -59,6 +59,21 @@ func TestConsensusFindsDomainsOfUnequalSize(t *testing.T) {
 	}
 }
 
+func TestABandMadeBySmoothingDissolvesButAThinLayerStays(t *testing.T) {
+	const side = 30
+	profile, g, truth := stripes(t, side, []int{10, 20, 22}, 0.4)
+	withBand := slices.Clone(truth)
+	for i := range withBand {
+		if column := i % side; column == 9 || column == 10 {
+			withBand[i] = 4
+		}
+	}
+	got := borders{profile, graph.Mean(graph.WithLoops(g))}.dissolveBands(withBand)
+	if ari := stats.ARI(truth, got); slices.Max(got) != 3 || ari < 0.99 {
+		t.Errorf("%d groups, ARI %v", slices.Max(got)+1, ari)
+	}
+}
+
 func TestSurveyGivesEachCountWhateverTheThreads(t *testing.T) {
 	profile, g, _ := stripes(t, 20, []int{7, 14}, 0.4)
 	testenv.SameOnAnyThreads(t, func() []Result {

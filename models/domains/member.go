@@ -22,13 +22,17 @@ type member struct {
 	groups     groups
 }
 
-func fitMember(x view, components float64, seed random.Stream) (member, error) {
-	options := cluster.Options{Components: min(int(math.Round(components)), x.Rows), Seed: seed, Starts: cluster.Starts{KMeans: 1}}
-	fits, err := cluster.Mixtures(x, options)
+func fitMember(v view, b borders, components float64, seed random.Stream) (member, error) {
+	options := cluster.Options{Components: min(int(math.Round(components)), v.Rows), Seed: seed, Starts: cluster.Starts{KMeans: 1}}
+	fits, err := cluster.Mixtures(v.Dense, options)
 	if err != nil {
 		return member{}, err
 	}
-	return member{components, fits[0].Labels, groupsOf(x, fits[0].Labels)}, nil
+	labels := fits[0].Labels
+	if v.smoothed {
+		labels = b.dissolveBands(labels)
+	}
+	return member{components, labels, groupsOf(v.Dense, labels)}, nil
 }
 
 // mergedTo joins the two closest groups until count are left. A group too small

@@ -20,31 +20,33 @@ const (
 
 // view is one way of smoothing and truncating the profile. Members see
 // different ones, so that their consensus hangs on neither choice.
-type view = dataset.Dense
+type view struct {
+	dataset.Dense
+	smoothed bool
+}
 
-func newViews(profile dataset.Dense, g *dataset.Sparse) (views []view) {
-	for _, smoothed := range smoothings(profile, g) {
-		for _, width := range []int{12, 18, 26} {
-			views = append(views, smoothed.ColRange(0, min(width, profile.Cols)).Clone())
-		}
+func newViews(profile dataset.Dense, g *dataset.Sparse) []view {
+	if g.Rows < fewestToSmooth && len(g.Index) <= latticeDegree*g.Rows {
+		return truncations(profile.Clone(), false)
+	}
+	smooth := graph.Average(graph.Surroundings(g), profile)
+	smoother := graph.Average(g, smooth)
+	usual := truncations(smooth, true)
+	return slices.Concat(usual, usual, truncations(smoother, true))
+}
+
+// truncations overwrites x.
+func truncations(x dataset.Dense, smoothed bool) (views []view) {
+	limitTails(x)
+	for _, width := range []int{12, 18, 26} {
+		views = append(views, view{x.ColRange(0, min(width, x.Cols)).Clone(), smoothed})
 	}
 	return views
 }
 
-// smoothings lists each as often as members should see it.
-func smoothings(profile dataset.Dense, g *dataset.Sparse) []dataset.Dense {
-	if g.Rows < fewestToSmooth && len(g.Index) <= latticeDegree*g.Rows {
-		return []dataset.Dense{limitTails(profile.Clone())}
-	}
-	smooth := graph.Average(graph.Surroundings(g), profile)
-	smoother := graph.Average(g, smooth)
-	limitTails(smooth)
-	return []dataset.Dense{smooth, smooth, limitTails(smoother)}
-}
-
 // limitTails squeezes each column of x about its median, so that a hot spot or
-// a steep gradient cannot use up the components. It returns x.
-func limitTails(x dataset.Dense) dataset.Dense {
+// a steep gradient cannot use up the components.
+func limitTails(x dataset.Dense) {
 	const normalMAD = 0.6745
 	parallel.For(x.Cols, 1, func(j, _ int) {
 		column := make([]float64, x.Rows)
@@ -63,7 +65,6 @@ func limitTails(x dataset.Dense) dataset.Dense {
 			x.Row(i)[j] = float32(limit * math.Tanh((float64(x.Row(i)[j])-centre)/limit))
 		}
 	})
-	return x
 }
 
 // median sorts the values.
