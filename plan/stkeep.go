@@ -25,7 +25,7 @@ func encodeSTKeep(w *walk, s section) (encoded, bool) {
 		return encoded{}, false
 	}
 	w.measure("stkeep", k.cells.Metrics)
-	e := k.encoded()
+	e, ok := k.encode(w)
 	if denoised, ok := need(w, tasks.Denoise, tasks.DenoiseArgs{Expression: s.expression(), Embedding: k.cells.Embedding, Seed: s.seed()}); ok {
 		e.entries = append(e.entries, denoised.Entries)
 	}
@@ -37,16 +37,17 @@ func encodeSTKeep(w *walk, s section) (encoded, bool) {
 		k.exportSignals(w, signals, modules, partition)
 		return modules.Entries
 	}
-	return e, true
+	return e, ok
 }
 
-func (k keep) encoded() encoded {
+func (k keep) encode(w *walk) (encoded, bool) {
 	embedding := tasks.Encoding{k.cells.Embedding}
-	e := encoded{basis: embedding, embeddings: []tasks.Embedding{{Name: "X_stkeep", Encoding: embedding}}, sharedNeighbours: k.paper}
+	e, ok := encoded{basis: embedding, sharedNeighbours: true}, true
 	if !k.paper {
-		e.profile = tasks.Encoding{k.cells.Profile}
+		e, ok = fromProfile(w, k.section, "X_stkeep_profile", k.cells.Profile)
 	}
-	return e
+	e.embeddings = append(e.embeddings, tasks.Embedding{Name: "X_stkeep", Encoding: embedding})
+	return e, ok
 }
 
 func (s section) expression() tasks.Expression {
@@ -65,7 +66,7 @@ func embedCells(w *walk, s section) (keep, bool) {
 	if !k.reduce(w) || !k.findRegions(w) || !linked || !described {
 		return k, false
 	}
-	config := stkeep.DefaultCells()
+	config := stkeep.DefaultCells(s.qc.Passed)
 	if k.paper {
 		config = stkeep.PaperCells(s.qc.Passed)
 	}

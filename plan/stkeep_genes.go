@@ -121,8 +121,12 @@ func divide(w *walk, sample *Sample) (k keep, partition tasks.Partition, ok bool
 	if ok {
 		k, ok = embedCells(w, s)
 	}
+	var e encoded
 	if ok {
-		partition, ok = new(findings).findDomains(w, s, "stkeep", k.encoded())
+		e, ok = k.encode(w)
+	}
+	if ok {
+		partition, ok = new(findings).findDomains(w, s, "stkeep", e)
 	}
 	return k, partition, ok
 }

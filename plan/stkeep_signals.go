@@ -10,7 +10,7 @@ func (k keep) weighSignals(w *walk) (none tasks.SignalsResult) {
 	if k.given.LigandReceptor == "" {
 		return none
 	}
-	config := stkeep.DefaultSignals()
+	config := stkeep.DefaultSignals(k.qc.Passed)
 	if k.paper {
 		config = stkeep.PaperSignals(k.qc.Passed)
 	}

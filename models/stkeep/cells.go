@@ -41,8 +41,8 @@ func PaperCells(spots int) CellConfig {
 
 // DefaultCells trains briefly and gently. Longer training teaches the embedding
 // where a spot is, more than what is there.
-func DefaultCells() CellConfig {
-	return CellConfig{Training: Training{Epochs: 30, Patience: 30, Rate: 0.005, Temperature: 0.5, Negatives: defaultNegatives}, Lambda: 0.1}
+func DefaultCells(spots int) CellConfig {
+	return CellConfig{Training: Training{Epochs: 30, Patience: 30, Rate: 0.005, Temperature: 0.5, Negatives: defaultNegatives(spots)}, Lambda: 0.1}
 }
 
 // Cells is the cell module's result.
@@ -137,12 +137,4 @@ func characteristicGenes(counts *dataset.Sparse) *dataset.Sparse {
 		}
 		return top.nodes
 	})
-}
-
-// paperNegatives compares all pairs in a Visium section, and keeps larger samples linear.
-func paperNegatives(nodes int) int {
-	if nodes <= exactNodes {
-		return nodes
-	}
-	return 2 * defaultNegatives
 }

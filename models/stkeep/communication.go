@@ -44,9 +44,9 @@ func PaperSignals(spots int) Training {
 
 // DefaultSignals is PaperSignals with sampled negatives. Their noise would hide
 // a settled loss, so it trains for as long as the paper's rule usually allows.
-func DefaultSignals() Training {
-	config := PaperSignals(0)
-	config.Epochs, config.Negatives = warmEpochs+1, defaultNegatives
+func DefaultSignals(spots int) Training {
+	config := PaperSignals(spots)
+	config.Epochs, config.Negatives = warmEpochs+1, defaultNegatives(spots)
 	return config
 }
 

@@ -19,8 +19,18 @@ func nearestInSpace(positions []dataset.Point, k int) *dataset.Sparse {
 	return graph.WithLoops(graph.Nearest(positions, k-1))
 }
 
+// Among more than exactRows, neighbours are sought in the leading searchComponents.
+// The others hold mostly noise, in which no search beats comparing all pairs.
+const exactRows, searchComponents = 20_000, 12
+
 // nearestRows links each row of x to the k nearest, counting itself, with weight one.
 func nearestRows(x dataset.Dense, k int, seed random.Stream) (*dataset.Sparse, error) {
+	if x.Rows > exactRows && x.Cols > searchComponents {
+		pca, err := reduce.DensePCA(x, reduce.Options{Components: searchComponents})
+		if x = pca.Scores; err != nil {
+			return nil, err
+		}
+	}
 	lists, err := neighbors.Find(x, k-1, seed)
 	if err != nil {
 		return nil, err

@@ -75,7 +75,7 @@ func TestSubdomainsInsideRegionsAreFoundWithoutCollapse(t *testing.T) {
 	p := plant(t)
 	paper := PaperCells(p.Counts.Rows)
 	paper.Epochs = 150
-	for name, config := range map[string]CellConfig{"default": DefaultCells(), "paper": paper} {
+	for name, config := range map[string]CellConfig{"default": DefaultCells(p.Counts.Rows), "paper": paper} {
 		t.Run(name, func(t *testing.T) {
 			cells := must(EmbedCells(p.Section, config, nil))(t)
 			for view, lo := range map[string]int{"semantic": 0, "hierarchical": width} {
@@ -94,7 +94,7 @@ func TestSubdomainsInsideRegionsAreFoundWithoutCollapse(t *testing.T) {
 func TestCellsNeedNoRegionsAndUseHistology(t *testing.T) {
 	p := plant(t)
 	p.Regions, p.Histology = nil, membership(p.stripes).ToDense()
-	config := DefaultCells()
+	config := DefaultCells(p.Counts.Rows)
 	config.Negatives = 200
 	cells := must(EmbedCells(p.Section, config, nil))(t)
 	if ari := stats.ARI(must(Louvain(cells.Embedding, plantedStripes, Resolution, 1))(t).Labels, p.stripes); !(ari > 0.8) {
@@ -162,7 +162,7 @@ func TestPlantedPairsAreSpecificToTheirDomains(t *testing.T) {
 	for gene := int32(plantedProgrammes * groupSize); gene < plantedGenes; gene += 2 {
 		in.Pairs = append(in.Pairs, Edge{gene, gene + 1})
 	}
-	signals := must(WeighSignals(in, DefaultSignals(), nil))(t)
+	signals := must(WeighSignals(in, DefaultSignals(p.Counts.Rows), nil))(t)
 	pairs := must(Summarize(signals, p.stripes))(t)
 	for k, pair := range pairs[:plantedPairs] {
 		home := pair.ByDomain[k%plantedStripes]
@@ -181,5 +181,5 @@ func TestPlantedPairsAreSpecificToTheirDomains(t *testing.T) {
 	if check := CheckSignals(signals.Strength, p.stripes, 1); !(check.Related > check.Random+0.2) {
 		t.Errorf("profiles are hardly more alike within a domain: %+v", check)
 	}
-	testenv.SameOnAnyThreads(t, func() Signals { return must(WeighSignals(in, DefaultSignals(), nil))(t) })
+	testenv.SameOnAnyThreads(t, func() Signals { return must(WeighSignals(in, DefaultSignals(p.Counts.Rows), nil))(t) })
 }

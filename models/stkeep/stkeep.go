@@ -17,9 +17,23 @@ const (
 	width = 50
 	// exactNodes is the most nodes among which the paper's recipe compares all pairs.
 	exactNodes = 5000
-	// defaultNegatives stand for all nodes in the default recipe.
-	defaultNegatives = 512
 )
+
+// paperNegatives compares all pairs in a Visium section, and keeps larger samples linear.
+func paperNegatives(nodes int) int {
+	if nodes <= exactNodes {
+		return nodes
+	}
+	return 1024
+}
+
+// defaultNegatives are fewer in a large sample, whose gradient is a mean over more groups.
+func defaultNegatives(nodes int) int {
+	if nodes <= exactRows {
+		return 512
+	}
+	return 128
+}
 
 // Training is a module's schedule.
 type Training struct {
