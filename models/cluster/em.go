@@ -81,18 +81,12 @@ func (s *scores) softmax() float64 {
 	sums := buffer[:s.Cols]
 	for g := range s.Rows {
 		row := s.Row(g)
-		kernel.Axpy(row, -1, s.top)
-		for i, v := range row {
-			row[i] = max(v, -longestOdds)
-		}
+		kernel.SubtractDownTo(row, s.top, -longestOdds)
 		kernel.Exp(row, row)
 		kernel.Axpy(sums, 1, row)
 	}
 	for g := range s.Rows {
-		row := s.Row(g)[:len(sums)]
-		for i := range row {
-			row[i] /= sums[i]
-		}
+		kernel.Divide(s.Row(g), sums)
 	}
 	kernel.Log(sums, sums)
 	total := 0.0

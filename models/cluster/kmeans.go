@@ -62,8 +62,8 @@ func lloyd(p points, k int, seed random.Stream) (labels []int, explained float64
 		moved = 0
 		for lo := 0; lo < p.Rows; lo += blockSize {
 			s.fill(p, lo, nearest)
-			for i, to := range s.best {
-				if from := labels[lo+i]; from != to {
+			for i, best := range s.best {
+				if from, to := labels[lo+i], int(best); from != to {
 					if from >= 0 {
 						t.add(from, -1, p.Row(lo+i))
 					}

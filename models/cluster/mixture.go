@@ -106,7 +106,9 @@ func (s space) fit(m model) *Fit {
 		block := newScores(k)
 		block.fill(s.points, lo, m.linear)
 		block.softmax()
-		copy(fit.Labels[lo:], block.best)
+		for i, best := range block.best {
+			fit.Labels[lo+i] = int(best)
+		}
 		for g := range k {
 			for i, v := range block.Row(g) {
 				fit.Posterior.Data[(lo+i)*k+g] = v

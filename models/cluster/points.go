@@ -1,6 +1,9 @@
 package cluster
 
 import (
+	"math"
+	"slices"
+
 	"microtome/dataset"
 	"microtome/models/kernel"
 	"microtome/parallel"
@@ -47,31 +50,28 @@ func newLinear(k, dims int) linear {
 // scores holds a block's scores, and each point's best group and its score.
 type scores struct {
 	dataset.Dense
-	best []int
+	best []int32
 	top  []float32
 }
 
 func newScores(k int) *scores {
-	return &scores{dataset.NewDense(k, blockSize), make([]int, blockSize), make([]float32, blockSize)}
+	return &scores{dataset.NewDense(k, blockSize), make([]int32, blockSize), make([]float32, blockSize)}
 }
 
 // fill scores the block that starts at row lo.
 func (s *scores) fill(p points, lo int, f linear) {
 	block := p.blocks[lo/blockSize]
 	s.Cols = block.Cols
-	best, top := s.best[:s.Cols], s.top[:s.Cols]
-	s.best, s.top = best, top
+	s.best, s.top = s.best[:s.Cols], s.top[:s.Cols]
+	clear(s.best)
+	copy(s.top, lowest)
 	kernel.Mul(s.Dense, f.weights, block)
 	for g, offset := range f.offsets {
-		row := s.Row(g)[:len(top)]
-		for i := range row {
-			row[i] += offset
-			if g == 0 || row[i] > top[i] {
-				best[i], top[i] = g, row[i]
-			}
-		}
+		kernel.Contend(s.Row(g), s.top, s.best, offset, g)
 	}
 }
+
+var lowest = slices.Repeat([]float32{float32(math.Inf(-1))}, blockSize)
 
 // totals holds each group's weight, and the weighted sum of its points.
 type totals struct {

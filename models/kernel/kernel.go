@@ -32,6 +32,10 @@ type instructionSet struct {
 
 	exp, log, sigmoid, softplus func(y, x []float32)
 
+	contend        func(scores, top []float32, leader []int32, offset float32, group int32)
+	subtractDownTo func(y, x []float32, floor float32)
+	divide         func(y, x []float32)
+
 	elu, tanh, multiply, eluBackward, tanhBackward func(y, x []float32)
 
 	signal         func(strength, receptor, ligands []float32, senders []int32, parameters []float32)

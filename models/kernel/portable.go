@@ -19,6 +19,7 @@ var portable = instructionSet{
 	tanh: unary(math.Tanh), tanhBackward: scaledBy(func(y float32) float32 { return 1 - y*y }),
 	multiply: scaledBy(func(x float32) float32 { return x }),
 	signal:   signalGo, signalBackward: signalBackwardGo,
+	contend: contendGo, subtractDownTo: subtractDownToGo, divide: divideGo,
 }
 
 // tileGo sets up to tileRows rows of c to start (if not empty) + a·panels.

@@ -13,6 +13,7 @@ var (
 		subtractHistogram: subtractHistogramAVX2, bestSplits: bestSplitsAVX2, repel: repelAVX2,
 		elu: eluAVX2, eluBackward: eluBackwardAVX2, tanh: tanhAVX2, tanhBackward: tanhBackwardAVX2, multiply: multiplyAVX2,
 		signal: signalAVX2, signalBackward: signalBackwardAVX2,
+		contend: contendAVX2, subtractDownTo: subtractDownToAVX2, divide: divideAVX2,
 	}
 	avx512 = instructionSet{
 		name: "avx512", lanes: 16, panelWidth: 64, stripWidth: 112, sparseWidth: 192,
@@ -24,6 +25,7 @@ var (
 		subtractHistogram: subtractHistogramAVX2, bestSplits: bestSplitsAVX2, repel: repelAVX512,
 		elu: eluAVX512, eluBackward: eluBackwardAVX512, tanh: tanhAVX512, tanhBackward: tanhBackwardAVX512, multiply: multiplyAVX512,
 		signal: signalAVX512, signalBackward: signalBackwardAVX512,
+		contend: contendAVX512, subtractDownTo: subtractDownToAVX512, divide: divideAVX512,
 	}
 )
 

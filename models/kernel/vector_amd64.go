@@ -29,6 +29,15 @@ func gateAVX2(gradient []float32, y []float32, scale float32)
 func adamAVX2(weights []float32, gradient []float32, mean []float32, square []float32, step float32, epsilon float32, decay float32)
 
 //go:noescape
+func contendAVX2(scores []float32, top []float32, leader []int32, offset float32, group int32)
+
+//go:noescape
+func subtractDownToAVX2(y []float32, x []float32, floor float32)
+
+//go:noescape
+func divideAVX2(y []float32, x []float32)
+
+//go:noescape
 func repelAVX2(points *[3][288]float32, others *[3][288]float32, weights *[256]float32, b float32, offset float32)
 
 //go:noescape
@@ -87,6 +96,15 @@ func gateAVX512(gradient []float32, y []float32, scale float32)
 
 //go:noescape
 func adamAVX512(weights []float32, gradient []float32, mean []float32, square []float32, step float32, epsilon float32, decay float32)
+
+//go:noescape
+func contendAVX512(scores []float32, top []float32, leader []int32, offset float32, group int32)
+
+//go:noescape
+func subtractDownToAVX512(y []float32, x []float32, floor float32)
+
+//go:noescape
+func divideAVX512(y []float32, x []float32)
 
 //go:noescape
 func repelAVX512(points *[3][288]float32, others *[3][288]float32, weights *[256]float32, b float32, offset float32)

@@ -3361,6 +3361,138 @@ GLOBL bits3f7fbe77<>(SB), RODATA|NOPTR, $4
 DATA bits3a83126f<>+0(SB)/4, $0x3a83126f
 GLOBL bits3a83126f<>(SB), RODATA|NOPTR, $4
 
+// func contendAVX2(scores []float32, top []float32, leader []int32, offset float32, group int32)
+// Requires: AVX, AVX2
+TEXT ·contendAVX2(SB), NOSPLIT, $0-80
+	MOVQ         scores_base+0(FP), AX
+	MOVQ         top_base+24(FP), CX
+	MOVQ         leader_base+48(FP), DX
+	VBROADCASTSS offset+72(FP), Y0
+	XORQ         BX, BX
+	MOVQ         scores_len+8(FP), SI
+	MOVQ         SI, DI
+	ANDQ         $-8, DI
+	CMPQ         BX, DI
+	JGE          done264
+
+loop263:
+	VMOVUPS      (AX)(BX*4), Y1
+	VMOVUPS      (CX)(BX*4), Y2
+	VBROADCASTSS group+76(FP), Y3
+	VADDPS       Y0, Y1, Y1
+	VMOVUPS      Y1, (AX)(BX*4)
+	VCMPPS       $0x1e, Y2, Y1, Y4
+	VPAND        Y4, Y3, Y3
+	VMOVUPS      (DX)(BX*4), Y4
+	VPMAXSD      Y4, Y3, Y3
+	VMOVUPS      Y3, (DX)(BX*4)
+	VMAXPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (CX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, DI
+	JLT          loop263
+
+done264:
+	SUBQ         BX, SI
+	JEQ          done265
+	MOVQ         SI, DI
+	LEAQ         laneWindow<>+32(SB), SI
+	NEGQ         DI
+	VMOVUPS      (SI)(DI*4), Y1
+	VMASKMOVPS   (AX)(BX*4), Y1, Y2
+	VMASKMOVPS   (CX)(BX*4), Y1, Y3
+	VBROADCASTSS group+76(FP), Y4
+	VADDPS       Y0, Y2, Y2
+	VMASKMOVPS   Y2, Y1, (AX)(BX*4)
+	VCMPPS       $0x1e, Y3, Y2, Y0
+	VPAND        Y0, Y4, Y4
+	VMASKMOVPS   (DX)(BX*4), Y1, Y0
+	VPMAXSD      Y0, Y4, Y4
+	VMASKMOVPS   Y4, Y1, (DX)(BX*4)
+	VMAXPS       Y3, Y2, Y2
+	VMASKMOVPS   Y2, Y1, (CX)(BX*4)
+
+done265:
+	VZEROUPPER
+	RET
+
+// func subtractDownToAVX2(y []float32, x []float32, floor float32)
+// Requires: AVX
+TEXT ·subtractDownToAVX2(SB), NOSPLIT, $0-52
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS floor+48(FP), Y0
+	XORQ         DX, DX
+	MOVQ         y_len+8(FP), BX
+	MOVQ         BX, SI
+	ANDQ         $-8, SI
+	CMPQ         DX, SI
+	JGE          done267
+
+loop266:
+	VMOVUPS (AX)(DX*4), Y1
+	VMOVUPS (CX)(DX*4), Y2
+	VSUBPS  Y2, Y1, Y1
+	VMAXPS  Y1, Y0, Y1
+	VMOVUPS Y1, (AX)(DX*4)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, SI
+	JLT     loop266
+
+done267:
+	SUBQ       DX, BX
+	JEQ        done268
+	MOVQ       BX, SI
+	LEAQ       laneWindow<>+32(SB), BX
+	NEGQ       SI
+	VMOVUPS    (BX)(SI*4), Y1
+	VMASKMOVPS (AX)(DX*4), Y1, Y2
+	VMASKMOVPS (CX)(DX*4), Y1, Y3
+	VSUBPS     Y3, Y2, Y2
+	VMAXPS     Y2, Y0, Y2
+	VMASKMOVPS Y2, Y1, (AX)(DX*4)
+
+done268:
+	VZEROUPPER
+	RET
+
+// func divideAVX2(y []float32, x []float32)
+// Requires: AVX
+TEXT ·divideAVX2(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-8, SI
+	CMPQ DX, SI
+	JGE  done270
+
+loop269:
+	VMOVUPS (AX)(DX*4), Y0
+	VMOVUPS (CX)(DX*4), Y1
+	VDIVPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(DX*4)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, SI
+	JLT     loop269
+
+done270:
+	SUBQ       DX, BX
+	JEQ        done271
+	MOVQ       BX, SI
+	LEAQ       laneWindow<>+32(SB), BX
+	NEGQ       SI
+	VMOVUPS    (BX)(SI*4), Y0
+	VMASKMOVPS (AX)(DX*4), Y0, Y1
+	VMASKMOVPS (CX)(DX*4), Y0, Y2
+	VDIVPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(DX*4)
+
+done271:
+	VZEROUPPER
+	RET
+
 // func repelAVX2(points *[3][288]float32, others *[3][288]float32, weights *[256]float32, b float32, offset float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·repelAVX2(SB), NOSPLIT, $0-32
@@ -3374,9 +3506,9 @@ TEXT ·repelAVX2(SB), NOSPLIT, $0-32
 	VBROADCASTSS bitsc0800000<>+0(SB), Y3
 	VADDPS       Y0, Y0, Y4
 	CMPQ         BX, $0x00000100
-	JGE          done264
+	JGE          done273
 
-loop263:
+loop272:
 	VPXOR Y5, Y5, Y5
 	VPXOR Y6, Y6, Y6
 	VPXOR Y7, Y7, Y7
@@ -3384,9 +3516,9 @@ loop263:
 	ADDQ  $0x00000020, SI
 	MOVQ  BX, DI
 	CMPQ  DI, SI
-	JGE   done266
+	JGE   done275
 
-loop265:
+loop274:
 	VBROADCASTSS bits3a83126f<>+0(SB), Y8
 	VMOVUPS      (AX)(BX*4), Y9
 	VSUBPS       (CX)(DI*4), Y9, Y9
@@ -3416,9 +3548,9 @@ loop265:
 	VADDPS       Y11, Y7, Y7
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, SI
-	JLT          loop265
+	JLT          loop274
 
-done266:
+done275:
 	VMOVUPS (DX)(BX*4), Y8
 	VMULPS  Y8, Y5, Y5
 	VMAXPS  Y3, Y5, Y5
@@ -3437,9 +3569,9 @@ done266:
 	VMOVUPS Y7, 2304(AX)(BX*4)
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, $0x00000100
-	JLT     loop263
+	JLT     loop272
 
-done264:
+done273:
 	VZEROUPPER
 	RET
 
@@ -3459,9 +3591,9 @@ TEXT ·eluAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done268
+	JGE  done277
 
-loop267:
+loop276:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VMINPS       Y0, Y1, Y1
@@ -3505,11 +3637,11 @@ loop267:
 	VMOVUPS      Y3, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop267
+	JLT          loop276
 
-done268:
+done277:
 	SUBQ         DX, BX
-	JEQ          done269
+	JEQ          done278
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -3556,7 +3688,7 @@ done268:
 	VADDPS       Y1, Y4, Y4
 	VMASKMOVPS   Y4, Y0, (AX)(DX*4)
 
-done269:
+done278:
 	VZEROUPPER
 	RET
 
@@ -3609,9 +3741,9 @@ TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done271
+	JGE  done280
 
-loop270:
+loop279:
 	VMOVUPS      (CX)(DX*4), Y0
 	VADDPS       Y0, Y0, Y0
 	VPXOR        Y1, Y1, Y1
@@ -3657,11 +3789,11 @@ loop270:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop270
+	JLT          loop279
 
-done271:
+done280:
 	SUBQ         DX, BX
-	JEQ          done272
+	JEQ          done281
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -3710,7 +3842,7 @@ done271:
 	VSUBPS       Y1, Y3, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done272:
+done281:
 	VZEROUPPER
 	RET
 
@@ -3724,20 +3856,20 @@ TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done274
+	JGE  done283
 
-loop273:
+loop282:
 	VMOVUPS (AX)(DX*4), Y0
 	VMOVUPS (CX)(DX*4), Y1
 	VMULPS  Y1, Y0, Y0
 	VMOVUPS Y0, (AX)(DX*4)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, SI
-	JLT     loop273
+	JLT     loop282
 
-done274:
+done283:
 	SUBQ       DX, BX
-	JEQ        done275
+	JEQ        done284
 	MOVQ       BX, SI
 	LEAQ       laneWindow<>+32(SB), BX
 	NEGQ       SI
@@ -3747,7 +3879,7 @@ done274:
 	VMULPS     Y2, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)(DX*4)
 
-done275:
+done284:
 	VZEROUPPER
 	RET
 
@@ -3761,9 +3893,9 @@ TEXT ·eluBackwardAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done277
+	JGE  done286
 
-loop276:
+loop285:
 	VMOVUPS      (AX)(DX*4), Y0
 	VMOVUPS      (CX)(DX*4), Y1
 	VPXOR        Y2, Y2, Y2
@@ -3774,11 +3906,11 @@ loop276:
 	VMOVUPS      Y0, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop276
+	JLT          loop285
 
-done277:
+done286:
 	SUBQ         DX, BX
-	JEQ          done278
+	JEQ          done287
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -3792,7 +3924,7 @@ done277:
 	VMULPS       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
 
-done278:
+done287:
 	VZEROUPPER
 	RET
 
@@ -3806,9 +3938,9 @@ TEXT ·tanhBackwardAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done280
+	JGE  done289
 
-loop279:
+loop288:
 	VMOVUPS      (AX)(DX*4), Y0
 	VMOVUPS      (CX)(DX*4), Y1
 	VBROADCASTSS bits3f800000<>+0(SB), Y2
@@ -3817,11 +3949,11 @@ loop279:
 	VMOVUPS      Y0, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop279
+	JLT          loop288
 
-done280:
+done289:
 	SUBQ         DX, BX
-	JEQ          done281
+	JEQ          done290
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -3833,7 +3965,7 @@ done280:
 	VMULPS       Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
 
-done281:
+done290:
 	VZEROUPPER
 	RET
 
@@ -3847,9 +3979,9 @@ TEXT ·signalAVX2(SB), NOSPLIT, $0-120
 	MOVQ DX, BX
 	ANDQ $-8, BX
 	CMPQ CX, BX
-	JGE  done283
+	JGE  done292
 
-loop282:
+loop291:
 	MOVQ        receptor_base+24(FP), SI
 	VMOVUPS     (SI)(CX*4), Y0
 	IMUL3Q      $0x03, AX, SI
@@ -3874,9 +4006,9 @@ loop282:
 	XORQ        DI, DI
 	MOVQ        senders_len+80(FP), R8
 	CMPQ        DI, R8
-	JGE         done285
+	JGE         done294
 
-loop284:
+loop293:
 	MOVQ         ligands_base+48(FP), R9
 	MOVLQSX      (SI)(DI*4), R10
 	IMULQ        AX, R10
@@ -3937,20 +4069,20 @@ loop284:
 	VFMADD231PS  Y7, Y5, Y2
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLT          loop284
+	JLT          loop293
 
-done285:
+done294:
 	VDIVPS  Y0, Y2, Y2
 	VMULPS  Y1, Y2, Y0
 	MOVQ    strength_base+0(FP), SI
 	VMOVUPS Y0, (SI)(CX*4)
 	ADDQ    $0x00000008, CX
 	CMPQ    CX, BX
-	JLT     loop282
+	JLT     loop291
 
-done283:
+done292:
 	SUBQ        CX, DX
-	JEQ         done286
+	JEQ         done295
 	MOVQ        DX, BX
 	LEAQ        laneWindow<>+32(SB), DX
 	NEGQ        BX
@@ -3979,9 +4111,9 @@ done283:
 	XORQ        BX, BX
 	MOVQ        senders_len+80(FP), SI
 	CMPQ        BX, SI
-	JGE         done288
+	JGE         done297
 
-loop287:
+loop296:
 	MOVQ         ligands_base+48(FP), DI
 	MOVLQSX      (DX)(BX*4), R8
 	IMULQ        AX, R8
@@ -4042,15 +4174,15 @@ loop287:
 	VFMADD231PS  Y8, Y6, Y3
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, SI
-	JLT          loop287
+	JLT          loop296
 
-done288:
+done297:
 	VDIVPS     Y1, Y3, Y3
 	VMULPS     Y2, Y3, Y1
 	MOVQ       strength_base+0(FP), AX
 	VMASKMOVPS Y1, Y0, (AX)(CX*4)
 
-done286:
+done295:
 	VZEROUPPER
 	RET
 
@@ -4067,9 +4199,9 @@ TEXT ·signalBackwardAVX2(SB), NOSPLIT, $0-168
 	MOVQ DX, BX
 	ANDQ $-8, BX
 	CMPQ CX, BX
-	JGE  done290
+	JGE  done299
 
-loop289:
+loop298:
 	MOVQ        receptor_base+72(FP), SI
 	VMOVUPS     (SI)(CX*4), Y0
 	IMUL3Q      $0x03, AX, SI
@@ -4103,9 +4235,9 @@ loop289:
 	XORQ        DI, DI
 	MOVQ        senders_len+128(FP), R8
 	CMPQ        DI, R8
-	JGE         done292
+	JGE         done301
 
-loop291:
+loop300:
 	MOVQ         ligands_base+96(FP), R9
 	MOVLQSX      (SI)(DI*4), R10
 	IMULQ        AX, R10
@@ -4187,9 +4319,9 @@ loop291:
 	VFMADD231PS  Y10, Y7, Y6
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLT          loop291
+	JLT          loop300
 
-done292:
+done301:
 	MOVQ         receptor_base+72(FP), SI
 	VMOVUPS      (SI)(CX*4), Y1
 	IMUL3Q       $0x03, AX, SI
@@ -4255,11 +4387,11 @@ done292:
 	VMOVUPS      Y2, (SI)(CX*4)
 	ADDQ         $0x00000008, CX
 	CMPQ         CX, BX
-	JLT          loop289
+	JLT          loop298
 
-done290:
+done299:
 	SUBQ        CX, DX
-	JEQ         done293
+	JEQ         done302
 	MOVQ        DX, BX
 	LEAQ        laneWindow<>+32(SB), DX
 	NEGQ        BX
@@ -4297,9 +4429,9 @@ done290:
 	XORQ        BX, BX
 	MOVQ        senders_len+128(FP), SI
 	CMPQ        BX, SI
-	JGE         done295
+	JGE         done304
 
-loop294:
+loop303:
 	MOVQ         ligands_base+96(FP), DI
 	MOVLQSX      (DX)(BX*4), R8
 	IMULQ        AX, R8
@@ -4381,9 +4513,9 @@ loop294:
 	VFMADD231PS  Y11, Y8, Y7
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, SI
-	JLT          loop294
+	JLT          loop303
 
-done295:
+done304:
 	MOVQ         receptor_base+72(FP), DX
 	VMASKMOVPS   (DX)(CX*4), Y0, Y2
 	IMUL3Q       $0x03, AX, DX
@@ -4448,7 +4580,7 @@ done295:
 	VFMADD231PS  Y1, Y2, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(CX*4)
 
-done293:
+done302:
 	VZEROUPPER
 	RET
 
@@ -4465,9 +4597,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done297
+	JGE  done306
 
-loop296:
+loop305:
 	VMOVUPS      (CX)(DX*4), Y0
 	VBROADCASTSS bits42b20000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y1
@@ -4504,11 +4636,11 @@ loop296:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop296
+	JLT          loop305
 
-done297:
+done306:
 	SUBQ         DX, BX
-	JEQ          done298
+	JEQ          done307
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -4548,7 +4680,7 @@ done297:
 	VPAND        Y1, Y3, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done298:
+done307:
 	VZEROUPPER
 	RET
 
@@ -4562,9 +4694,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done300
+	JGE  done309
 
-loop299:
+loop308:
 	VMOVUPS      (CX)(DX*4), Y0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Y1
 	VPSUBD       Y1, Y0, Y1
@@ -4594,11 +4726,11 @@ loop299:
 	VMOVUPS      Y0, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop299
+	JLT          loop308
 
-done300:
+done309:
 	SUBQ         DX, BX
-	JEQ          done301
+	JEQ          done310
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -4631,7 +4763,7 @@ done300:
 	VFMADD231PS  Y3, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
 
-done301:
+done310:
 	VZEROUPPER
 	RET
 
@@ -4660,9 +4792,9 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done303
+	JGE  done312
 
-loop302:
+loop311:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VSUBPS       Y0, Y1, Y0
@@ -4704,11 +4836,11 @@ loop302:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop302
+	JLT          loop311
 
-done303:
+done312:
 	SUBQ         DX, BX
-	JEQ          done304
+	JEQ          done313
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -4753,7 +4885,7 @@ done303:
 	VDIVPS       Y3, Y1, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done304:
+done313:
 	VZEROUPPER
 	RET
 
@@ -4767,9 +4899,9 @@ TEXT ·softplusAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done306
+	JGE  done315
 
-loop305:
+loop314:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VSUBPS       Y0, Y1, Y1
@@ -4839,11 +4971,11 @@ loop305:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop305
+	JLT          loop314
 
-done306:
+done315:
 	SUBQ         DX, BX
-	JEQ          done307
+	JEQ          done316
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -4916,7 +5048,7 @@ done306:
 	VADDPS       Y1, Y3, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done307:
+done316:
 	VZEROUPPER
 	RET
 
@@ -4945,11 +5077,11 @@ TEXT ·tileAVX512(SB), NOSPLIT, $16-152
 	MOVQ    panels_base+104(FP), CX
 	MOVQ    $0x00000000, (SP)
 
-whole308:
+whole317:
 	MOVQ         cols+136(FP), DX
 	SUBQ         (SP), DX
 	CMPQ         DX, $0x00000040
-	JLT          narrow309
+	JLT          narrow318
 	VBROADCASTSS bits00000000<>+0(SB), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VBROADCASTSS bits00000000<>+0(SB), Z2
@@ -4976,7 +5108,7 @@ whole308:
 	VBROADCASTSS bits00000000<>+0(SB), Z23
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started310
+	JEQ          started319
 	MOVQ         start_base+32(FP), DX
 	MOVQ         startStride+56(FP), R9
 	SHLQ         $0x02, R9
@@ -4988,43 +5120,43 @@ whole308:
 	VMOVUPS      128(DX), Z2
 	VMOVUPS      192(DX), Z3
 	CMPQ         R10, $0x01
-	JLE          done311
+	JLE          done320
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
 	VMOVUPS      192(DX), Z7
 	CMPQ         R10, $0x02
-	JLE          done311
+	JLE          done320
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
 	VMOVUPS      192(DX), Z11
 	CMPQ         R10, $0x03
-	JLE          done311
+	JLE          done320
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS      128(DX), Z14
 	VMOVUPS      192(DX), Z15
 	CMPQ         R10, $0x04
-	JLE          done311
+	JLE          done320
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z16
 	VMOVUPS      64(DX), Z17
 	VMOVUPS      128(DX), Z18
 	VMOVUPS      192(DX), Z19
 	CMPQ         R10, $0x05
-	JLE          done311
+	JLE          done320
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z20
 	VMOVUPS      64(DX), Z21
 	VMOVUPS      128(DX), Z22
 	VMOVUPS      192(DX), Z23
 
-done311:
-started310:
+done320:
+started319:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -5034,21 +5166,21 @@ started310:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous312
+	JEQ  contiguous321
 	MOVQ $0x00000058, R12
-	JMP  chosen313
+	JMP  chosen322
 
-contiguous312:
+contiguous321:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen313:
+chosen322:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done315
+	JGE  done324
 
-loop314:
+loop323:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -5200,14 +5332,14 @@ loop314:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop314
+	JLT          loop323
 
-done315:
+done324:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done317
+	JGE  done326
 
-loop316:
+loop325:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -5248,9 +5380,9 @@ loop316:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop316
+	JLT          loop325
 
-done317:
+done326:
 	MOVQ    c_base+0(FP), DX
 	MOVQ    cStride+24(FP), R9
 	SHLQ    $0x02, R9
@@ -5262,52 +5394,52 @@ done317:
 	VMOVUPS Z2, 128(DX)
 	VMOVUPS Z3, 192(DX)
 	CMPQ    R10, $0x01
-	JLE     done318
+	JLE     done327
 	ADDQ    R9, DX
 	VMOVUPS Z4, (DX)
 	VMOVUPS Z5, 64(DX)
 	VMOVUPS Z6, 128(DX)
 	VMOVUPS Z7, 192(DX)
 	CMPQ    R10, $0x02
-	JLE     done318
+	JLE     done327
 	ADDQ    R9, DX
 	VMOVUPS Z8, (DX)
 	VMOVUPS Z9, 64(DX)
 	VMOVUPS Z10, 128(DX)
 	VMOVUPS Z11, 192(DX)
 	CMPQ    R10, $0x03
-	JLE     done318
+	JLE     done327
 	ADDQ    R9, DX
 	VMOVUPS Z12, (DX)
 	VMOVUPS Z13, 64(DX)
 	VMOVUPS Z14, 128(DX)
 	VMOVUPS Z15, 192(DX)
 	CMPQ    R10, $0x04
-	JLE     done318
+	JLE     done327
 	ADDQ    R9, DX
 	VMOVUPS Z16, (DX)
 	VMOVUPS Z17, 64(DX)
 	VMOVUPS Z18, 128(DX)
 	VMOVUPS Z19, 192(DX)
 	CMPQ    R10, $0x05
-	JLE     done318
+	JLE     done327
 	ADDQ    R9, DX
 	VMOVUPS Z20, (DX)
 	VMOVUPS Z21, 64(DX)
 	VMOVUPS Z22, 128(DX)
 	VMOVUPS Z23, 192(DX)
 
-done318:
+done327:
 	ADDQ $0x00000040, (SP)
-	JMP  whole308
+	JMP  whole317
 
-narrow309:
+narrow318:
 	MOVQ         cols+136(FP), DX
 	SUBQ         (SP), DX
 	TESTQ        DX, DX
-	JEQ          done319
+	JEQ          done328
 	CMPQ         DX, $0x00000010
-	JGT          wider321
+	JGT          wider330
 	SUBQ         $0x00000000, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -5318,7 +5450,7 @@ narrow309:
 	VBROADCASTSS bits00000000<>+0(SB), Z5
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started322
+	JEQ          started331
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -5331,28 +5463,28 @@ narrow309:
 	LEAQ         (DX)(R11*4), DX
 	VMOVUPS.Z    (DX), K1, Z0
 	CMPQ         R10, $0x01
-	JLE          done323
+	JLE          done332
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z1
 	CMPQ         R10, $0x02
-	JLE          done323
+	JLE          done332
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z2
 	CMPQ         R10, $0x03
-	JLE          done323
+	JLE          done332
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z3
 	CMPQ         R10, $0x04
-	JLE          done323
+	JLE          done332
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z4
 	CMPQ         R10, $0x05
-	JLE          done323
+	JLE          done332
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z5
 
-done323:
-started322:
+done332:
+started331:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -5362,21 +5494,21 @@ started322:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous324
+	JEQ  contiguous333
 	MOVQ $0x00000058, R12
-	JMP  chosen325
+	JMP  chosen334
 
-contiguous324:
+contiguous333:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen325:
+chosen334:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done327
+	JGE  done336
 
-loop326:
+loop335:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z6
@@ -5444,14 +5576,14 @@ loop326:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop326
+	JLT          loop335
 
-done327:
+done336:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done329
+	JGE  done338
 
-loop328:
+loop337:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z6
@@ -5471,9 +5603,9 @@ loop328:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop328
+	JLT          loop337
 
-done329:
+done338:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -5486,32 +5618,32 @@ done329:
 	LEAQ    (AX)(BX*4), AX
 	VMOVUPS Z0, K1, (AX)
 	CMPQ    DX, $0x01
-	JLE     done330
+	JLE     done339
 	ADDQ    CX, AX
 	VMOVUPS Z1, K1, (AX)
 	CMPQ    DX, $0x02
-	JLE     done330
+	JLE     done339
 	ADDQ    CX, AX
 	VMOVUPS Z2, K1, (AX)
 	CMPQ    DX, $0x03
-	JLE     done330
+	JLE     done339
 	ADDQ    CX, AX
 	VMOVUPS Z3, K1, (AX)
 	CMPQ    DX, $0x04
-	JLE     done330
+	JLE     done339
 	ADDQ    CX, AX
 	VMOVUPS Z4, K1, (AX)
 	CMPQ    DX, $0x05
-	JLE     done330
+	JLE     done339
 	ADDQ    CX, AX
 	VMOVUPS Z5, K1, (AX)
 
-done330:
-	JMP done320
+done339:
+	JMP done329
 
-wider321:
+wider330:
 	CMPQ         DX, $0x00000020
-	JGT          wider331
+	JGT          wider340
 	SUBQ         $0x00000010, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -5528,7 +5660,7 @@ wider321:
 	VBROADCASTSS bits00000000<>+0(SB), Z11
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started332
+	JEQ          started341
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -5542,33 +5674,33 @@ wider321:
 	VMOVUPS      (DX), Z0
 	VMOVUPS.Z    64(DX), K1, Z1
 	CMPQ         R10, $0x01
-	JLE          done333
+	JLE          done342
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z2
 	VMOVUPS.Z    64(DX), K1, Z3
 	CMPQ         R10, $0x02
-	JLE          done333
+	JLE          done342
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS.Z    64(DX), K1, Z5
 	CMPQ         R10, $0x03
-	JLE          done333
+	JLE          done342
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z6
 	VMOVUPS.Z    64(DX), K1, Z7
 	CMPQ         R10, $0x04
-	JLE          done333
+	JLE          done342
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS.Z    64(DX), K1, Z9
 	CMPQ         R10, $0x05
-	JLE          done333
+	JLE          done342
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z10
 	VMOVUPS.Z    64(DX), K1, Z11
 
-done333:
-started332:
+done342:
+started341:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -5578,21 +5710,21 @@ started332:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous334
+	JEQ  contiguous343
 	MOVQ $0x00000058, R12
-	JMP  chosen335
+	JMP  chosen344
 
-contiguous334:
+contiguous343:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen335:
+chosen344:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done337
+	JGE  done346
 
-loop336:
+loop345:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z12
@@ -5688,14 +5820,14 @@ loop336:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop336
+	JLT          loop345
 
-done337:
+done346:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done339
+	JGE  done348
 
-loop338:
+loop347:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z12
@@ -5722,9 +5854,9 @@ loop338:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop338
+	JLT          loop347
 
-done339:
+done348:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -5738,37 +5870,37 @@ done339:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K1, 64(AX)
 	CMPQ    DX, $0x01
-	JLE     done340
+	JLE     done349
 	ADDQ    CX, AX
 	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K1, 64(AX)
 	CMPQ    DX, $0x02
-	JLE     done340
+	JLE     done349
 	ADDQ    CX, AX
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K1, 64(AX)
 	CMPQ    DX, $0x03
-	JLE     done340
+	JLE     done349
 	ADDQ    CX, AX
 	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, K1, 64(AX)
 	CMPQ    DX, $0x04
-	JLE     done340
+	JLE     done349
 	ADDQ    CX, AX
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, K1, 64(AX)
 	CMPQ    DX, $0x05
-	JLE     done340
+	JLE     done349
 	ADDQ    CX, AX
 	VMOVUPS Z10, (AX)
 	VMOVUPS Z11, K1, 64(AX)
 
-done340:
-	JMP done320
+done349:
+	JMP done329
 
-wider331:
+wider340:
 	CMPQ         DX, $0x00000030
-	JGT          wider341
+	JGT          wider350
 	SUBQ         $0x00000020, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -5791,7 +5923,7 @@ wider331:
 	VBROADCASTSS bits00000000<>+0(SB), Z17
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started342
+	JEQ          started351
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -5806,38 +5938,38 @@ wider331:
 	VMOVUPS      64(DX), Z1
 	VMOVUPS.Z    128(DX), K1, Z2
 	CMPQ         R10, $0x01
-	JLE          done343
+	JLE          done352
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
 	VMOVUPS.Z    128(DX), K1, Z5
 	CMPQ         R10, $0x02
-	JLE          done343
+	JLE          done352
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS.Z    128(DX), K1, Z8
 	CMPQ         R10, $0x03
-	JLE          done343
+	JLE          done352
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z9
 	VMOVUPS      64(DX), Z10
 	VMOVUPS.Z    128(DX), K1, Z11
 	CMPQ         R10, $0x04
-	JLE          done343
+	JLE          done352
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS.Z    128(DX), K1, Z14
 	CMPQ         R10, $0x05
-	JLE          done343
+	JLE          done352
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z15
 	VMOVUPS      64(DX), Z16
 	VMOVUPS.Z    128(DX), K1, Z17
 
-done343:
-started342:
+done352:
+started351:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -5847,21 +5979,21 @@ started342:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous344
+	JEQ  contiguous353
 	MOVQ $0x00000058, R12
-	JMP  chosen345
+	JMP  chosen354
 
-contiguous344:
+contiguous353:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen345:
+chosen354:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done347
+	JGE  done356
 
-loop346:
+loop355:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z18
@@ -5985,14 +6117,14 @@ loop346:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop346
+	JLT          loop355
 
-done347:
+done356:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done349
+	JGE  done358
 
-loop348:
+loop357:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z18
@@ -6026,9 +6158,9 @@ loop348:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop348
+	JLT          loop357
 
-done349:
+done358:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -6043,42 +6175,42 @@ done349:
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, K1, 128(AX)
 	CMPQ    DX, $0x01
-	JLE     done350
+	JLE     done359
 	ADDQ    CX, AX
 	VMOVUPS Z3, (AX)
 	VMOVUPS Z4, 64(AX)
 	VMOVUPS Z5, K1, 128(AX)
 	CMPQ    DX, $0x02
-	JLE     done350
+	JLE     done359
 	ADDQ    CX, AX
 	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, 64(AX)
 	VMOVUPS Z8, K1, 128(AX)
 	CMPQ    DX, $0x03
-	JLE     done350
+	JLE     done359
 	ADDQ    CX, AX
 	VMOVUPS Z9, (AX)
 	VMOVUPS Z10, 64(AX)
 	VMOVUPS Z11, K1, 128(AX)
 	CMPQ    DX, $0x04
-	JLE     done350
+	JLE     done359
 	ADDQ    CX, AX
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, K1, 128(AX)
 	CMPQ    DX, $0x05
-	JLE     done350
+	JLE     done359
 	ADDQ    CX, AX
 	VMOVUPS Z15, (AX)
 	VMOVUPS Z16, 64(AX)
 	VMOVUPS Z17, K1, 128(AX)
 
-done350:
-	JMP done320
+done359:
+	JMP done329
 
-wider341:
+wider350:
 	CMPQ         DX, $0x00000040
-	JGT          wider351
+	JGT          wider360
 	SUBQ         $0x00000030, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -6107,7 +6239,7 @@ wider341:
 	VBROADCASTSS bits00000000<>+0(SB), Z23
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started352
+	JEQ          started361
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -6123,43 +6255,43 @@ wider341:
 	VMOVUPS      128(DX), Z2
 	VMOVUPS.Z    192(DX), K1, Z3
 	CMPQ         R10, $0x01
-	JLE          done353
+	JLE          done362
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
 	VMOVUPS.Z    192(DX), K1, Z7
 	CMPQ         R10, $0x02
-	JLE          done353
+	JLE          done362
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
 	VMOVUPS.Z    192(DX), K1, Z11
 	CMPQ         R10, $0x03
-	JLE          done353
+	JLE          done362
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS      128(DX), Z14
 	VMOVUPS.Z    192(DX), K1, Z15
 	CMPQ         R10, $0x04
-	JLE          done353
+	JLE          done362
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z16
 	VMOVUPS      64(DX), Z17
 	VMOVUPS      128(DX), Z18
 	VMOVUPS.Z    192(DX), K1, Z19
 	CMPQ         R10, $0x05
-	JLE          done353
+	JLE          done362
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z20
 	VMOVUPS      64(DX), Z21
 	VMOVUPS      128(DX), Z22
 	VMOVUPS.Z    192(DX), K1, Z23
 
-done353:
-started352:
+done362:
+started361:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -6169,21 +6301,21 @@ started352:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous354
+	JEQ  contiguous363
 	MOVQ $0x00000058, R12
-	JMP  chosen355
+	JMP  chosen364
 
-contiguous354:
+contiguous363:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen355:
+chosen364:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done357
+	JGE  done366
 
-loop356:
+loop365:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -6335,14 +6467,14 @@ loop356:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop356
+	JLT          loop365
 
-done357:
+done366:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done359
+	JGE  done368
 
-loop358:
+loop367:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -6383,9 +6515,9 @@ loop358:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop358
+	JLT          loop367
 
-done359:
+done368:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -6401,47 +6533,47 @@ done359:
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, K1, 192(AX)
 	CMPQ    DX, $0x01
-	JLE     done360
+	JLE     done369
 	ADDQ    CX, AX
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, 64(AX)
 	VMOVUPS Z6, 128(AX)
 	VMOVUPS Z7, K1, 192(AX)
 	CMPQ    DX, $0x02
-	JLE     done360
+	JLE     done369
 	ADDQ    CX, AX
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, 64(AX)
 	VMOVUPS Z10, 128(AX)
 	VMOVUPS Z11, K1, 192(AX)
 	CMPQ    DX, $0x03
-	JLE     done360
+	JLE     done369
 	ADDQ    CX, AX
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS Z15, K1, 192(AX)
 	CMPQ    DX, $0x04
-	JLE     done360
+	JLE     done369
 	ADDQ    CX, AX
 	VMOVUPS Z16, (AX)
 	VMOVUPS Z17, 64(AX)
 	VMOVUPS Z18, 128(AX)
 	VMOVUPS Z19, K1, 192(AX)
 	CMPQ    DX, $0x05
-	JLE     done360
+	JLE     done369
 	ADDQ    CX, AX
 	VMOVUPS Z20, (AX)
 	VMOVUPS Z21, 64(AX)
 	VMOVUPS Z22, 128(AX)
 	VMOVUPS Z23, K1, 192(AX)
 
-done360:
-	JMP done320
+done369:
+	JMP done329
 
-wider351:
-done320:
-done319:
+wider360:
+done329:
+done328:
 	VZEROUPPER
 	RET
 
@@ -6464,7 +6596,7 @@ TEXT ·skipRowsAVX512(SB), NOSPLIT, $0-168
 	SHLQ  $0x02, R9
 	MOVQ  cols+160(FP), R10
 	CMPQ  R10, $0x00000010
-	JGT   wider362
+	JGT   wider371
 	SUBQ  $0x00000000, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -6472,17 +6604,17 @@ TEXT ·skipRowsAVX512(SB), NOSPLIT, $0-168
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done364
+	JGE   done373
 
-loop363:
+loop372:
 	VMOVUPS.Z  (CX), K1, Z0
 	ADDQ       R9, CX
 	PREFETCHT0 (CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done366
+	JEQ        done375
 
-next365:
+next374:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -6491,18 +6623,18 @@ next365:
 	VBROADCASTSS (DX)(R14*1), Z1
 	VFMADD231PS  (R15), Z1, Z0
 	BLSRQ        R13, R13
-	JNE          next365
+	JNE          next374
 
-done366:
+done375:
 	CMPQ    R10, $0x10
-	JLT     partial367
+	JLT     partial376
 	VMOVUPS Z0, (AX)
-	JMP     done368
+	JMP     done377
 
-partial367:
+partial376:
 	VMOVUPS Z0, K1, (AX)
 
-done368:
+done377:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -6511,14 +6643,14 @@ done368:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop363
+	JLT  loop372
 
-done364:
-	JMP done361
+done373:
+	JMP done370
 
-wider362:
+wider371:
 	CMPQ  R10, $0x00000020
-	JGT   wider369
+	JGT   wider378
 	SUBQ  $0x00000010, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -6526,9 +6658,9 @@ wider362:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done371
+	JGE   done380
 
-loop370:
+loop379:
 	VMOVUPS    (CX), Z0
 	VMOVUPS.Z  64(CX), K1, Z1
 	ADDQ       R9, CX
@@ -6536,9 +6668,9 @@ loop370:
 	PREFETCHT0 64(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done373
+	JEQ        done382
 
-next372:
+next381:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -6548,19 +6680,19 @@ next372:
 	VFMADD231PS  (R15), Z2, Z0
 	VFMADD231PS  64(R15), Z2, Z1
 	BLSRQ        R13, R13
-	JNE          next372
+	JNE          next381
 
-done373:
+done382:
 	VMOVUPS Z0, (AX)
 	CMPQ    R10, $0x10
-	JLT     partial374
+	JLT     partial383
 	VMOVUPS Z1, 64(AX)
-	JMP     done375
+	JMP     done384
 
-partial374:
+partial383:
 	VMOVUPS Z1, K1, 64(AX)
 
-done375:
+done384:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -6569,14 +6701,14 @@ done375:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop370
+	JLT  loop379
 
-done371:
-	JMP done361
+done380:
+	JMP done370
 
-wider369:
+wider378:
 	CMPQ  R10, $0x00000030
-	JGT   wider376
+	JGT   wider385
 	SUBQ  $0x00000020, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -6584,9 +6716,9 @@ wider369:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done378
+	JGE   done387
 
-loop377:
+loop386:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS.Z  128(CX), K1, Z2
@@ -6596,9 +6728,9 @@ loop377:
 	PREFETCHT0 128(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done380
+	JEQ        done389
 
-next379:
+next388:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -6609,20 +6741,20 @@ next379:
 	VFMADD231PS  64(R15), Z3, Z1
 	VFMADD231PS  128(R15), Z3, Z2
 	BLSRQ        R13, R13
-	JNE          next379
+	JNE          next388
 
-done380:
+done389:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	CMPQ    R10, $0x10
-	JLT     partial381
+	JLT     partial390
 	VMOVUPS Z2, 128(AX)
-	JMP     done382
+	JMP     done391
 
-partial381:
+partial390:
 	VMOVUPS Z2, K1, 128(AX)
 
-done382:
+done391:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -6631,14 +6763,14 @@ done382:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop377
+	JLT  loop386
 
-done378:
-	JMP done361
+done387:
+	JMP done370
 
-wider376:
+wider385:
 	CMPQ  R10, $0x00000040
-	JGT   wider383
+	JGT   wider392
 	SUBQ  $0x00000030, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -6646,9 +6778,9 @@ wider376:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done385
+	JGE   done394
 
-loop384:
+loop393:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -6660,9 +6792,9 @@ loop384:
 	PREFETCHT0 192(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done387
+	JEQ        done396
 
-next386:
+next395:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -6674,21 +6806,21 @@ next386:
 	VFMADD231PS  128(R15), Z4, Z2
 	VFMADD231PS  192(R15), Z4, Z3
 	BLSRQ        R13, R13
-	JNE          next386
+	JNE          next395
 
-done387:
+done396:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	CMPQ    R10, $0x10
-	JLT     partial388
+	JLT     partial397
 	VMOVUPS Z3, 192(AX)
-	JMP     done389
+	JMP     done398
 
-partial388:
+partial397:
 	VMOVUPS Z3, K1, 192(AX)
 
-done389:
+done398:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -6697,14 +6829,14 @@ done389:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop384
+	JLT  loop393
 
-done385:
-	JMP done361
+done394:
+	JMP done370
 
-wider383:
+wider392:
 	CMPQ  R10, $0x00000050
-	JGT   wider390
+	JGT   wider399
 	SUBQ  $0x00000040, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -6712,9 +6844,9 @@ wider383:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done392
+	JGE   done401
 
-loop391:
+loop400:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -6728,9 +6860,9 @@ loop391:
 	PREFETCHT0 256(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done394
+	JEQ        done403
 
-next393:
+next402:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -6743,22 +6875,22 @@ next393:
 	VFMADD231PS  192(R15), Z5, Z3
 	VFMADD231PS  256(R15), Z5, Z4
 	BLSRQ        R13, R13
-	JNE          next393
+	JNE          next402
 
-done394:
+done403:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	CMPQ    R10, $0x10
-	JLT     partial395
+	JLT     partial404
 	VMOVUPS Z4, 256(AX)
-	JMP     done396
+	JMP     done405
 
-partial395:
+partial404:
 	VMOVUPS Z4, K1, 256(AX)
 
-done396:
+done405:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -6767,14 +6899,14 @@ done396:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop391
+	JLT  loop400
 
-done392:
-	JMP done361
+done401:
+	JMP done370
 
-wider390:
+wider399:
 	CMPQ  R10, $0x00000060
-	JGT   wider397
+	JGT   wider406
 	SUBQ  $0x00000050, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -6782,9 +6914,9 @@ wider390:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done399
+	JGE   done408
 
-loop398:
+loop407:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -6800,9 +6932,9 @@ loop398:
 	PREFETCHT0 320(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done401
+	JEQ        done410
 
-next400:
+next409:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -6816,23 +6948,23 @@ next400:
 	VFMADD231PS  256(R15), Z6, Z4
 	VFMADD231PS  320(R15), Z6, Z5
 	BLSRQ        R13, R13
-	JNE          next400
+	JNE          next409
 
-done401:
+done410:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	VMOVUPS Z4, 256(AX)
 	CMPQ    R10, $0x10
-	JLT     partial402
+	JLT     partial411
 	VMOVUPS Z5, 320(AX)
-	JMP     done403
+	JMP     done412
 
-partial402:
+partial411:
 	VMOVUPS Z5, K1, 320(AX)
 
-done403:
+done412:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -6841,14 +6973,14 @@ done403:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop398
+	JLT  loop407
 
-done399:
-	JMP done361
+done408:
+	JMP done370
 
-wider397:
+wider406:
 	CMPQ  R10, $0x00000070
-	JGT   wider404
+	JGT   wider413
 	SUBQ  $0x00000060, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
@@ -6856,9 +6988,9 @@ wider397:
 	XORQ  R11, R11
 	MOVQ  nonZero_len+112(FP), R12
 	CMPQ  R11, R12
-	JGE   done406
+	JGE   done415
 
-loop405:
+loop414:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -6876,9 +7008,9 @@ loop405:
 	PREFETCHT0 384(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done408
+	JEQ        done417
 
-next407:
+next416:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -6893,9 +7025,9 @@ next407:
 	VFMADD231PS  320(R15), Z7, Z5
 	VFMADD231PS  384(R15), Z7, Z6
 	BLSRQ        R13, R13
-	JNE          next407
+	JNE          next416
 
-done408:
+done417:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -6903,14 +7035,14 @@ done408:
 	VMOVUPS Z4, 256(AX)
 	VMOVUPS Z5, 320(AX)
 	CMPQ    R10, $0x10
-	JLT     partial409
+	JLT     partial418
 	VMOVUPS Z6, 384(AX)
-	JMP     done410
+	JMP     done419
 
-partial409:
+partial418:
 	VMOVUPS Z6, K1, 384(AX)
 
-done410:
+done419:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -6919,13 +7051,13 @@ done410:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop405
+	JLT  loop414
 
-done406:
-	JMP done361
+done415:
+	JMP done370
 
-wider404:
-done361:
+wider413:
+done370:
 	VZEROUPPER
 	RET
 
@@ -6942,37 +7074,37 @@ TEXT ·packAVX512(SB), NOSPLIT, $0-80
 	SHLQ  $0x02, DI
 	MOVQ  cols+64(FP), R8
 	CMPQ  R8, $0x00000010
-	JGT   wider412
+	JGT   wider421
 	SUBQ  $0x00000000, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done414
+	JGE   done423
 
-loop413:
+loop422:
 	VMOVUPS.Z (CX), K1, Z0
 	VMOVUPS   Z0, (AX)
 	ADDQ      DX, CX
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop413
+	JLT       loop422
 
-done414:
-	JMP done411
+done423:
+	JMP done420
 
-wider412:
+wider421:
 	CMPQ  R8, $0x00000020
-	JGT   wider415
+	JGT   wider424
 	SUBQ  $0x00000010, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done417
+	JGE   done426
 
-loop416:
+loop425:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS.Z 64(CX), K1, Z0
@@ -6981,22 +7113,22 @@ loop416:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop416
+	JLT       loop425
 
-done417:
-	JMP done411
+done426:
+	JMP done420
 
-wider415:
+wider424:
 	CMPQ  R8, $0x00000030
-	JGT   wider418
+	JGT   wider427
 	SUBQ  $0x00000020, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done420
+	JGE   done429
 
-loop419:
+loop428:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -7007,22 +7139,22 @@ loop419:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop419
+	JLT       loop428
 
-done420:
-	JMP done411
+done429:
+	JMP done420
 
-wider418:
+wider427:
 	CMPQ  R8, $0x00000040
-	JGT   wider421
+	JGT   wider430
 	SUBQ  $0x00000030, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done423
+	JGE   done432
 
-loop422:
+loop431:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -7035,22 +7167,22 @@ loop422:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop422
+	JLT       loop431
 
-done423:
-	JMP done411
+done432:
+	JMP done420
 
-wider421:
+wider430:
 	CMPQ  R8, $0x00000050
-	JGT   wider424
+	JGT   wider433
 	SUBQ  $0x00000040, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done426
+	JGE   done435
 
-loop425:
+loop434:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -7065,22 +7197,22 @@ loop425:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop425
+	JLT       loop434
 
-done426:
-	JMP done411
+done435:
+	JMP done420
 
-wider424:
+wider433:
 	CMPQ  R8, $0x00000060
-	JGT   wider427
+	JGT   wider436
 	SUBQ  $0x00000050, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done429
+	JGE   done438
 
-loop428:
+loop437:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -7097,22 +7229,22 @@ loop428:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop428
+	JLT       loop437
 
-done429:
-	JMP done411
+done438:
+	JMP done420
 
-wider427:
+wider436:
 	CMPQ  R8, $0x00000070
-	JGT   wider430
+	JGT   wider439
 	SUBQ  $0x00000060, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done432
+	JGE   done441
 
-loop431:
+loop440:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
@@ -7131,13 +7263,13 @@ loop431:
 	ADDQ      DI, AX
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
-	JLT       loop431
+	JLT       loop440
 
-done432:
-	JMP done411
+done441:
+	JMP done420
 
-wider430:
-done411:
+wider439:
+done420:
 	VZEROUPPER
 	RET
 
@@ -7154,7 +7286,7 @@ TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-176
 	SHLQ  $0x02, R8
 	MOVQ  cols+168(FP), R9
 	CMPQ  R9, $0x00000010
-	JGT   wider434
+	JGT   wider443
 	SUBQ  $0x00000000, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7162,15 +7294,15 @@ TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-176
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done436
+	JGE   done445
 
-loop435:
+loop444:
 	VMOVUPS.Z (CX), K1, Z0
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done438
+	JGE       done447
 
-loop437:
+loop446:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7179,18 +7311,18 @@ loop437:
 	VFMADD231PS  Z2, Z1, Z0
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop437
+	JLT          loop446
 
-done438:
+done447:
 	CMPQ    R9, $0x10
-	JLT     partial439
+	JLT     partial448
 	VMOVUPS Z0, (AX)
-	JMP     done440
+	JMP     done449
 
-partial439:
+partial448:
 	VMOVUPS Z0, K1, (AX)
 
-done440:
+done449:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7199,14 +7331,14 @@ done440:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop435
+	JLT  loop444
 
-done436:
-	JMP done433
+done445:
+	JMP done442
 
-wider434:
+wider443:
 	CMPQ  R9, $0x00000020
-	JGT   wider441
+	JGT   wider450
 	SUBQ  $0x00000010, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7214,16 +7346,16 @@ wider434:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done443
+	JGE   done452
 
-loop442:
+loop451:
 	VMOVUPS   (CX), Z0
 	VMOVUPS.Z 64(CX), K1, Z1
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done445
+	JGE       done454
 
-loop444:
+loop453:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7233,19 +7365,19 @@ loop444:
 	VFMADD231PS  Z3, Z2, Z1
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop444
+	JLT          loop453
 
-done445:
+done454:
 	VMOVUPS Z0, (AX)
 	CMPQ    R9, $0x10
-	JLT     partial446
+	JLT     partial455
 	VMOVUPS Z1, 64(AX)
-	JMP     done447
+	JMP     done456
 
-partial446:
+partial455:
 	VMOVUPS Z1, K1, 64(AX)
 
-done447:
+done456:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7254,14 +7386,14 @@ done447:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop442
+	JLT  loop451
 
-done443:
-	JMP done433
+done452:
+	JMP done442
 
-wider441:
+wider450:
 	CMPQ  R9, $0x00000030
-	JGT   wider448
+	JGT   wider457
 	SUBQ  $0x00000020, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7269,17 +7401,17 @@ wider441:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done450
+	JGE   done459
 
-loop449:
+loop458:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS.Z 128(CX), K1, Z2
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done452
+	JGE       done461
 
-loop451:
+loop460:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7290,20 +7422,20 @@ loop451:
 	VFMADD231PS  Z4, Z3, Z2
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop451
+	JLT          loop460
 
-done452:
+done461:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	CMPQ    R9, $0x10
-	JLT     partial453
+	JLT     partial462
 	VMOVUPS Z2, 128(AX)
-	JMP     done454
+	JMP     done463
 
-partial453:
+partial462:
 	VMOVUPS Z2, K1, 128(AX)
 
-done454:
+done463:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7312,14 +7444,14 @@ done454:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop449
+	JLT  loop458
 
-done450:
-	JMP done433
+done459:
+	JMP done442
 
-wider448:
+wider457:
 	CMPQ  R9, $0x00000040
-	JGT   wider455
+	JGT   wider464
 	SUBQ  $0x00000030, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7327,18 +7459,18 @@ wider448:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done457
+	JGE   done466
 
-loop456:
+loop465:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
 	VMOVUPS.Z 192(CX), K1, Z3
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done459
+	JGE       done468
 
-loop458:
+loop467:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7350,21 +7482,21 @@ loop458:
 	VFMADD231PS  Z5, Z4, Z3
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop458
+	JLT          loop467
 
-done459:
+done468:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	CMPQ    R9, $0x10
-	JLT     partial460
+	JLT     partial469
 	VMOVUPS Z3, 192(AX)
-	JMP     done461
+	JMP     done470
 
-partial460:
+partial469:
 	VMOVUPS Z3, K1, 192(AX)
 
-done461:
+done470:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7373,14 +7505,14 @@ done461:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop456
+	JLT  loop465
 
-done457:
-	JMP done433
+done466:
+	JMP done442
 
-wider455:
+wider464:
 	CMPQ  R9, $0x00000050
-	JGT   wider462
+	JGT   wider471
 	SUBQ  $0x00000040, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7388,9 +7520,9 @@ wider455:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done464
+	JGE   done473
 
-loop463:
+loop472:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7398,9 +7530,9 @@ loop463:
 	VMOVUPS.Z 256(CX), K1, Z4
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done466
+	JGE       done475
 
-loop465:
+loop474:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7413,22 +7545,22 @@ loop465:
 	VFMADD231PS  Z6, Z5, Z4
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop465
+	JLT          loop474
 
-done466:
+done475:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	CMPQ    R9, $0x10
-	JLT     partial467
+	JLT     partial476
 	VMOVUPS Z4, 256(AX)
-	JMP     done468
+	JMP     done477
 
-partial467:
+partial476:
 	VMOVUPS Z4, K1, 256(AX)
 
-done468:
+done477:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7437,14 +7569,14 @@ done468:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop463
+	JLT  loop472
 
-done464:
-	JMP done433
+done473:
+	JMP done442
 
-wider462:
+wider471:
 	CMPQ  R9, $0x00000060
-	JGT   wider469
+	JGT   wider478
 	SUBQ  $0x00000050, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7452,9 +7584,9 @@ wider462:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done471
+	JGE   done480
 
-loop470:
+loop479:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7463,9 +7595,9 @@ loop470:
 	VMOVUPS.Z 320(CX), K1, Z5
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done473
+	JGE       done482
 
-loop472:
+loop481:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7479,23 +7611,23 @@ loop472:
 	VFMADD231PS  Z7, Z6, Z5
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop472
+	JLT          loop481
 
-done473:
+done482:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	VMOVUPS Z4, 256(AX)
 	CMPQ    R9, $0x10
-	JLT     partial474
+	JLT     partial483
 	VMOVUPS Z5, 320(AX)
-	JMP     done475
+	JMP     done484
 
-partial474:
+partial483:
 	VMOVUPS Z5, K1, 320(AX)
 
-done475:
+done484:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7504,14 +7636,14 @@ done475:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop470
+	JLT  loop479
 
-done471:
-	JMP done433
+done480:
+	JMP done442
 
-wider469:
+wider478:
 	CMPQ  R9, $0x00000070
-	JGT   wider476
+	JGT   wider485
 	SUBQ  $0x00000060, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7519,9 +7651,9 @@ wider469:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done478
+	JGE   done487
 
-loop477:
+loop486:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7531,9 +7663,9 @@ loop477:
 	VMOVUPS.Z 384(CX), K1, Z6
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done480
+	JGE       done489
 
-loop479:
+loop488:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7548,9 +7680,9 @@ loop479:
 	VFMADD231PS  Z8, Z7, Z6
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop479
+	JLT          loop488
 
-done480:
+done489:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -7558,14 +7690,14 @@ done480:
 	VMOVUPS Z4, 256(AX)
 	VMOVUPS Z5, 320(AX)
 	CMPQ    R9, $0x10
-	JLT     partial481
+	JLT     partial490
 	VMOVUPS Z6, 384(AX)
-	JMP     done482
+	JMP     done491
 
-partial481:
+partial490:
 	VMOVUPS Z6, K1, 384(AX)
 
-done482:
+done491:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7574,14 +7706,14 @@ done482:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop477
+	JLT  loop486
 
-done478:
-	JMP done433
+done487:
+	JMP done442
 
-wider476:
+wider485:
 	CMPQ  R9, $0x00000080
-	JGT   wider483
+	JGT   wider492
 	SUBQ  $0x00000070, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7589,9 +7721,9 @@ wider476:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done485
+	JGE   done494
 
-loop484:
+loop493:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7602,9 +7734,9 @@ loop484:
 	VMOVUPS.Z 448(CX), K1, Z7
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done487
+	JGE       done496
 
-loop486:
+loop495:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7620,9 +7752,9 @@ loop486:
 	VFMADD231PS  Z9, Z8, Z7
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop486
+	JLT          loop495
 
-done487:
+done496:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -7631,14 +7763,14 @@ done487:
 	VMOVUPS Z5, 320(AX)
 	VMOVUPS Z6, 384(AX)
 	CMPQ    R9, $0x10
-	JLT     partial488
+	JLT     partial497
 	VMOVUPS Z7, 448(AX)
-	JMP     done489
+	JMP     done498
 
-partial488:
+partial497:
 	VMOVUPS Z7, K1, 448(AX)
 
-done489:
+done498:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7647,14 +7779,14 @@ done489:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop484
+	JLT  loop493
 
-done485:
-	JMP done433
+done494:
+	JMP done442
 
-wider483:
+wider492:
 	CMPQ  R9, $0x00000090
-	JGT   wider490
+	JGT   wider499
 	SUBQ  $0x00000080, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7662,9 +7794,9 @@ wider483:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done492
+	JGE   done501
 
-loop491:
+loop500:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7676,9 +7808,9 @@ loop491:
 	VMOVUPS.Z 512(CX), K1, Z8
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done494
+	JGE       done503
 
-loop493:
+loop502:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7695,9 +7827,9 @@ loop493:
 	VFMADD231PS  Z10, Z9, Z8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop493
+	JLT          loop502
 
-done494:
+done503:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -7707,14 +7839,14 @@ done494:
 	VMOVUPS Z6, 384(AX)
 	VMOVUPS Z7, 448(AX)
 	CMPQ    R9, $0x10
-	JLT     partial495
+	JLT     partial504
 	VMOVUPS Z8, 512(AX)
-	JMP     done496
+	JMP     done505
 
-partial495:
+partial504:
 	VMOVUPS Z8, K1, 512(AX)
 
-done496:
+done505:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7723,14 +7855,14 @@ done496:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop491
+	JLT  loop500
 
-done492:
-	JMP done433
+done501:
+	JMP done442
 
-wider490:
+wider499:
 	CMPQ  R9, $0x000000a0
-	JGT   wider497
+	JGT   wider506
 	SUBQ  $0x00000090, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7738,9 +7870,9 @@ wider490:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done499
+	JGE   done508
 
-loop498:
+loop507:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7753,9 +7885,9 @@ loop498:
 	VMOVUPS.Z 576(CX), K1, Z9
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done501
+	JGE       done510
 
-loop500:
+loop509:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7773,9 +7905,9 @@ loop500:
 	VFMADD231PS  Z11, Z10, Z9
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop500
+	JLT          loop509
 
-done501:
+done510:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -7786,14 +7918,14 @@ done501:
 	VMOVUPS Z7, 448(AX)
 	VMOVUPS Z8, 512(AX)
 	CMPQ    R9, $0x10
-	JLT     partial502
+	JLT     partial511
 	VMOVUPS Z9, 576(AX)
-	JMP     done503
+	JMP     done512
 
-partial502:
+partial511:
 	VMOVUPS Z9, K1, 576(AX)
 
-done503:
+done512:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7802,14 +7934,14 @@ done503:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop498
+	JLT  loop507
 
-done499:
-	JMP done433
+done508:
+	JMP done442
 
-wider497:
+wider506:
 	CMPQ  R9, $0x000000b0
-	JGT   wider504
+	JGT   wider513
 	SUBQ  $0x000000a0, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7817,9 +7949,9 @@ wider497:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done506
+	JGE   done515
 
-loop505:
+loop514:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7833,9 +7965,9 @@ loop505:
 	VMOVUPS.Z 640(CX), K1, Z10
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done508
+	JGE       done517
 
-loop507:
+loop516:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7854,9 +7986,9 @@ loop507:
 	VFMADD231PS  Z12, Z11, Z10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop507
+	JLT          loop516
 
-done508:
+done517:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -7868,14 +8000,14 @@ done508:
 	VMOVUPS Z8, 512(AX)
 	VMOVUPS Z9, 576(AX)
 	CMPQ    R9, $0x10
-	JLT     partial509
+	JLT     partial518
 	VMOVUPS Z10, 640(AX)
-	JMP     done510
+	JMP     done519
 
-partial509:
+partial518:
 	VMOVUPS Z10, K1, 640(AX)
 
-done510:
+done519:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7884,14 +8016,14 @@ done510:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop505
+	JLT  loop514
 
-done506:
-	JMP done433
+done515:
+	JMP done442
 
-wider504:
+wider513:
 	CMPQ  R9, $0x000000c0
-	JGT   wider511
+	JGT   wider520
 	SUBQ  $0x000000b0, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
@@ -7899,9 +8031,9 @@ wider504:
 	MOVQ  $0x00000001, R10
 	MOVQ  bounds_len+72(FP), R11
 	CMPQ  R10, R11
-	JGE   done513
+	JGE   done522
 
-loop512:
+loop521:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7916,9 +8048,9 @@ loop512:
 	VMOVUPS.Z 704(CX), K1, Z11
 	MOVQ      -8(DX)(R10*8), R12
 	CMPQ      R12, (DX)(R10*8)
-	JGE       done515
+	JGE       done524
 
-loop514:
+loop523:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -7938,9 +8070,9 @@ loop514:
 	VFMADD231PS  Z13, Z12, Z11
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop514
+	JLT          loop523
 
-done515:
+done524:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -7953,14 +8085,14 @@ done515:
 	VMOVUPS Z9, 576(AX)
 	VMOVUPS Z10, 640(AX)
 	CMPQ    R9, $0x10
-	JLT     partial516
+	JLT     partial525
 	VMOVUPS Z11, 704(AX)
-	JMP     done517
+	JMP     done526
 
-partial516:
+partial525:
 	VMOVUPS Z11, K1, 704(AX)
 
-done517:
+done526:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -7969,13 +8101,13 @@ done517:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop512
+	JLT  loop521
 
-done513:
-	JMP done433
+done522:
+	JMP done442
 
-wider511:
-done433:
+wider520:
+done442:
 	VZEROUPPER
 	RET
 
@@ -7992,9 +8124,9 @@ TEXT ·combineAVX512(SB), NOSPLIT, $0-88
 	MOVQ         SI, DI
 	ANDQ         $-16, DI
 	CMPQ         BX, DI
-	JGE          done519
+	JGE          done528
 
-loop518:
+loop527:
 	VMOVUPS     (DX)(BX*4), Z2
 	VMULPS      Z1, Z2, Z2
 	VMOVUPS     (CX)(BX*4), Z3
@@ -8002,11 +8134,11 @@ loop518:
 	VMOVUPS     Z2, (AX)(BX*4)
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, DI
-	JLT         loop518
+	JLT         loop527
 
-done519:
+done528:
 	SUBQ        BX, SI
-	JEQ         done520
+	JEQ         done529
 	MOVQ        $-1, DI
 	BZHIQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -8016,7 +8148,7 @@ done519:
 	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, K1, (AX)(BX*4)
 
-done520:
+done529:
 	VZEROUPPER
 	RET
 
@@ -8038,9 +8170,9 @@ TEXT ·activateAVX512(SB), NOSPLIT, $0-60
 	MOVQ         BX, SI
 	ANDQ         $-16, SI
 	CMPQ         DX, SI
-	JGE          done522
+	JGE          done531
 
-loop521:
+loop530:
 	VPSRLD    $0x10, Z0, Z7
 	VPXORD    Z0, Z7, Z7
 	VPMULLD   Z5, Z7, Z7
@@ -8056,11 +8188,11 @@ loop521:
 	VMOVUPS   Z7, (AX)(DX*4)
 	ADDQ      $0x00000010, DX
 	CMPQ      DX, SI
-	JLT       loop521
+	JLT       loop530
 
-done522:
+done531:
 	SUBQ      DX, BX
-	JEQ       done523
+	JEQ       done532
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -8078,7 +8210,7 @@ done522:
 	VMOVUPS.Z Z6, K2, Z6
 	VMOVUPS   Z6, K1, (AX)(DX*4)
 
-done523:
+done532:
 	VZEROUPPER
 	RET
 
@@ -8097,9 +8229,9 @@ TEXT ·gateAVX512(SB), NOSPLIT, $0-52
 	MOVQ         BX, SI
 	ANDQ         $-16, SI
 	CMPQ         DX, SI
-	JGE          done525
+	JGE          done534
 
-loop524:
+loop533:
 	VMOVUPS   (AX)(DX*4), Z2
 	VMULPS    Z0, Z2, Z2
 	VMOVUPS   (CX)(DX*4), Z3
@@ -8108,11 +8240,11 @@ loop524:
 	VMOVUPS   Z2, (AX)(DX*4)
 	ADDQ      $0x00000010, DX
 	CMPQ      DX, SI
-	JLT       loop524
+	JLT       loop533
 
-done525:
+done534:
 	SUBQ      DX, BX
-	JEQ       done526
+	JEQ       done535
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -8123,7 +8255,7 @@ done525:
 	VMOVUPS.Z Z2, K2, Z2
 	VMOVUPS   Z2, K1, (AX)(DX*4)
 
-done526:
+done535:
 	VZEROUPPER
 	RET
 
@@ -8142,9 +8274,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-108
 	MOVQ         DI, R8
 	ANDQ         $-16, R8
 	CMPQ         SI, R8
-	JGE          done528
+	JGE          done537
 
-loop527:
+loop536:
 	VMOVUPS      (CX)(SI*4), Z3
 	VMOVUPS      (AX)(SI*4), Z4
 	VFMADD231PS  Z2, Z4, Z3
@@ -8168,11 +8300,11 @@ loop527:
 	VMOVUPS      Z4, (AX)(SI*4)
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, R8
-	JLT          loop527
+	JLT          loop536
 
-done528:
+done537:
 	SUBQ         SI, DI
-	JEQ          done529
+	JEQ          done538
 	MOVQ         $-1, R8
 	BZHIQ        DI, R8, R8
 	KMOVW        R8, K1
@@ -8198,7 +8330,136 @@ done528:
 	VFNMADD231PS Z0, Z2, Z4
 	VMOVUPS      Z4, K1, (AX)(SI*4)
 
-done529:
+done538:
+	VZEROUPPER
+	RET
+
+// func contendAVX512(scores []float32, top []float32, leader []int32, offset float32, group int32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·contendAVX512(SB), NOSPLIT, $0-80
+	MOVQ         scores_base+0(FP), AX
+	MOVQ         top_base+24(FP), CX
+	MOVQ         leader_base+48(FP), DX
+	VBROADCASTSS offset+72(FP), Z0
+	XORQ         BX, BX
+	MOVQ         scores_len+8(FP), SI
+	MOVQ         SI, DI
+	ANDQ         $-16, DI
+	CMPQ         BX, DI
+	JGE          done540
+
+loop539:
+	VMOVUPS      (AX)(BX*4), Z1
+	VMOVUPS      (CX)(BX*4), Z2
+	VBROADCASTSS group+76(FP), Z3
+	VADDPS       Z0, Z1, Z1
+	VMOVUPS      Z1, (AX)(BX*4)
+	VCMPPS       $0x1e, Z2, Z1, K1
+	VMOVUPS.Z    Z3, K1, Z3
+	VMOVUPS      (DX)(BX*4), Z4
+	VPMAXSD      Z4, Z3, Z3
+	VMOVUPS      Z3, (DX)(BX*4)
+	VMAXPS       Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, DI
+	JLT          loop539
+
+done540:
+	SUBQ         BX, SI
+	JEQ          done541
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVW        DI, K1
+	VMOVUPS.Z    (AX)(BX*4), K1, Z1
+	VMOVUPS.Z    (CX)(BX*4), K1, Z2
+	VBROADCASTSS group+76(FP), Z3
+	VADDPS       Z0, Z1, Z1
+	VMOVUPS      Z1, K1, (AX)(BX*4)
+	VCMPPS       $0x1e, Z2, Z1, K2
+	VMOVUPS.Z    Z3, K2, Z3
+	VMOVUPS.Z    (DX)(BX*4), K1, Z0
+	VPMAXSD      Z0, Z3, Z3
+	VMOVUPS      Z3, K1, (DX)(BX*4)
+	VMAXPS       Z2, Z1, Z1
+	VMOVUPS      Z1, K1, (CX)(BX*4)
+
+done541:
+	VZEROUPPER
+	RET
+
+// func subtractDownToAVX512(y []float32, x []float32, floor float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·subtractDownToAVX512(SB), NOSPLIT, $0-52
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS floor+48(FP), Z0
+	XORQ         DX, DX
+	MOVQ         y_len+8(FP), BX
+	MOVQ         BX, SI
+	ANDQ         $-16, SI
+	CMPQ         DX, SI
+	JGE          done543
+
+loop542:
+	VMOVUPS (AX)(DX*4), Z1
+	VMOVUPS (CX)(DX*4), Z2
+	VSUBPS  Z2, Z1, Z1
+	VMAXPS  Z1, Z0, Z1
+	VMOVUPS Z1, (AX)(DX*4)
+	ADDQ    $0x00000010, DX
+	CMPQ    DX, SI
+	JLT     loop542
+
+done543:
+	SUBQ      DX, BX
+	JEQ       done544
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (AX)(DX*4), K1, Z1
+	VMOVUPS.Z (CX)(DX*4), K1, Z2
+	VSUBPS    Z2, Z1, Z1
+	VMAXPS    Z1, Z0, Z1
+	VMOVUPS   Z1, K1, (AX)(DX*4)
+
+done544:
+	VZEROUPPER
+	RET
+
+// func divideAVX512(y []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·divideAVX512(SB), NOSPLIT, $0-48
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, SI
+	ANDQ $-16, SI
+	CMPQ DX, SI
+	JGE  done546
+
+loop545:
+	VMOVUPS (AX)(DX*4), Z0
+	VMOVUPS (CX)(DX*4), Z1
+	VDIVPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(DX*4)
+	ADDQ    $0x00000010, DX
+	CMPQ    DX, SI
+	JLT     loop545
+
+done546:
+	SUBQ      DX, BX
+	JEQ       done547
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (AX)(DX*4), K1, Z0
+	VMOVUPS.Z (CX)(DX*4), K1, Z1
+	VDIVPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(DX*4)
+
+done547:
 	VZEROUPPER
 	RET
 
@@ -8215,9 +8476,9 @@ TEXT ·repelAVX512(SB), NOSPLIT, $0-32
 	VBROADCASTSS bitsc0800000<>+0(SB), Z3
 	VADDPS       Z0, Z0, Z4
 	CMPQ         BX, $0x00000100
-	JGE          done531
+	JGE          done549
 
-loop530:
+loop548:
 	VBROADCASTSS bits00000000<>+0(SB), Z5
 	VBROADCASTSS bits00000000<>+0(SB), Z6
 	VBROADCASTSS bits00000000<>+0(SB), Z7
@@ -8225,9 +8486,9 @@ loop530:
 	ADDQ         $0x00000020, SI
 	MOVQ         BX, DI
 	CMPQ         DI, SI
-	JGE          done533
+	JGE          done551
 
-loop532:
+loop550:
 	VBROADCASTSS bits3a83126f<>+0(SB), Z8
 	VMOVUPS      (AX)(BX*4), Z9
 	VSUBPS       (CX)(DI*4), Z9, Z9
@@ -8257,9 +8518,9 @@ loop532:
 	VADDPS       Z11, Z7, Z7
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, SI
-	JLT          loop532
+	JLT          loop550
 
-done533:
+done551:
 	VMOVUPS (DX)(BX*4), Z8
 	VMULPS  Z8, Z5, Z5
 	VMAXPS  Z3, Z5, Z5
@@ -8278,9 +8539,9 @@ done533:
 	VMOVUPS Z7, 2304(AX)(BX*4)
 	ADDQ    $0x00000010, BX
 	CMPQ    BX, $0x00000100
-	JLT     loop530
+	JLT     loop548
 
-done531:
+done549:
 	VZEROUPPER
 	RET
 
@@ -8294,9 +8555,9 @@ TEXT ·eluAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done535
+	JGE  done553
 
-loop534:
+loop552:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VMINPS       Z0, Z1, Z1
@@ -8340,11 +8601,11 @@ loop534:
 	VMOVUPS      Z3, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop534
+	JLT          loop552
 
-done535:
+done553:
 	SUBQ         DX, BX
-	JEQ          done536
+	JEQ          done554
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -8390,7 +8651,7 @@ done535:
 	VADDPS       Z0, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)(DX*4)
 
-done536:
+done554:
 	VZEROUPPER
 	RET
 
@@ -8404,9 +8665,9 @@ TEXT ·tanhAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done538
+	JGE  done556
 
-loop537:
+loop555:
 	VMOVUPS      (CX)(DX*4), Z0
 	VADDPS       Z0, Z0, Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
@@ -8452,11 +8713,11 @@ loop537:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop537
+	JLT          loop555
 
-done538:
+done556:
 	SUBQ         DX, BX
-	JEQ          done539
+	JEQ          done557
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -8504,7 +8765,7 @@ done538:
 	VSUBPS       Z0, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done539:
+done557:
 	VZEROUPPER
 	RET
 
@@ -8518,20 +8779,20 @@ TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done541
+	JGE  done559
 
-loop540:
+loop558:
 	VMOVUPS (AX)(DX*4), Z0
 	VMOVUPS (CX)(DX*4), Z1
 	VMULPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(DX*4)
 	ADDQ    $0x00000010, DX
 	CMPQ    DX, SI
-	JLT     loop540
+	JLT     loop558
 
-done541:
+done559:
 	SUBQ      DX, BX
-	JEQ       done542
+	JEQ       done560
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -8540,7 +8801,7 @@ done541:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(DX*4)
 
-done542:
+done560:
 	VZEROUPPER
 	RET
 
@@ -8554,9 +8815,9 @@ TEXT ·eluBackwardAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done544
+	JGE  done562
 
-loop543:
+loop561:
 	VMOVUPS      (AX)(DX*4), Z0
 	VMOVUPS      (CX)(DX*4), Z1
 	VBROADCASTSS bits00000000<>+0(SB), Z2
@@ -8567,11 +8828,11 @@ loop543:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop543
+	JLT          loop561
 
-done544:
+done562:
 	SUBQ         DX, BX
-	JEQ          done545
+	JEQ          done563
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -8584,7 +8845,7 @@ done544:
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-done545:
+done563:
 	VZEROUPPER
 	RET
 
@@ -8598,9 +8859,9 @@ TEXT ·tanhBackwardAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done547
+	JGE  done565
 
-loop546:
+loop564:
 	VMOVUPS      (AX)(DX*4), Z0
 	VMOVUPS      (CX)(DX*4), Z1
 	VBROADCASTSS bits3f800000<>+0(SB), Z2
@@ -8609,11 +8870,11 @@ loop546:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop546
+	JLT          loop564
 
-done547:
+done565:
 	SUBQ         DX, BX
-	JEQ          done548
+	JEQ          done566
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -8624,7 +8885,7 @@ done547:
 	VMULPS       Z2, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-done548:
+done566:
 	VZEROUPPER
 	RET
 
@@ -8638,9 +8899,9 @@ TEXT ·signalAVX512(SB), NOSPLIT, $0-120
 	MOVQ DX, BX
 	ANDQ $-16, BX
 	CMPQ CX, BX
-	JGE  done550
+	JGE  done568
 
-loop549:
+loop567:
 	MOVQ         receptor_base+24(FP), SI
 	VMOVUPS      (SI)(CX*4), Z0
 	IMUL3Q       $0x03, AX, SI
@@ -8665,9 +8926,9 @@ loop549:
 	XORQ         DI, DI
 	MOVQ         senders_len+80(FP), R8
 	CMPQ         DI, R8
-	JGE          done552
+	JGE          done570
 
-loop551:
+loop569:
 	MOVQ         ligands_base+48(FP), R9
 	MOVLQSX      (SI)(DI*4), R10
 	IMULQ        AX, R10
@@ -8728,20 +8989,20 @@ loop551:
 	VFMADD231PS  Z7, Z5, Z2
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLT          loop551
+	JLT          loop569
 
-done552:
+done570:
 	VDIVPS  Z0, Z2, Z2
 	VMULPS  Z1, Z2, Z0
 	MOVQ    strength_base+0(FP), SI
 	VMOVUPS Z0, (SI)(CX*4)
 	ADDQ    $0x00000010, CX
 	CMPQ    CX, BX
-	JLT     loop549
+	JLT     loop567
 
-done550:
+done568:
 	SUBQ         CX, DX
-	JEQ          done553
+	JEQ          done571
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -8769,9 +9030,9 @@ done550:
 	XORQ         BX, BX
 	MOVQ         senders_len+80(FP), SI
 	CMPQ         BX, SI
-	JGE          done555
+	JGE          done573
 
-loop554:
+loop572:
 	MOVQ         ligands_base+48(FP), DI
 	MOVLQSX      (DX)(BX*4), R8
 	IMULQ        AX, R8
@@ -8832,15 +9093,15 @@ loop554:
 	VFMADD231PS  Z7, Z5, Z2
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, SI
-	JLT          loop554
+	JLT          loop572
 
-done555:
+done573:
 	VDIVPS  Z0, Z2, Z2
 	VMULPS  Z1, Z2, Z0
 	MOVQ    strength_base+0(FP), AX
 	VMOVUPS Z0, K1, (AX)(CX*4)
 
-done553:
+done571:
 	VZEROUPPER
 	RET
 
@@ -8854,9 +9115,9 @@ TEXT ·signalBackwardAVX512(SB), NOSPLIT, $0-168
 	MOVQ DX, BX
 	ANDQ $-16, BX
 	CMPQ CX, BX
-	JGE  done557
+	JGE  done575
 
-loop556:
+loop574:
 	MOVQ         receptor_base+72(FP), SI
 	VMOVUPS      (SI)(CX*4), Z0
 	IMUL3Q       $0x03, AX, SI
@@ -8890,9 +9151,9 @@ loop556:
 	XORQ         DI, DI
 	MOVQ         senders_len+128(FP), R8
 	CMPQ         DI, R8
-	JGE          done559
+	JGE          done577
 
-loop558:
+loop576:
 	MOVQ         ligands_base+96(FP), R9
 	MOVLQSX      (SI)(DI*4), R10
 	IMULQ        AX, R10
@@ -8974,9 +9235,9 @@ loop558:
 	VFMADD231PS  Z10, Z7, Z6
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLT          loop558
+	JLT          loop576
 
-done559:
+done577:
 	MOVQ         receptor_base+72(FP), SI
 	VMOVUPS      (SI)(CX*4), Z1
 	IMUL3Q       $0x03, AX, SI
@@ -9042,11 +9303,11 @@ done559:
 	VMOVUPS      Z2, (SI)(CX*4)
 	ADDQ         $0x00000010, CX
 	CMPQ         CX, BX
-	JLT          loop556
+	JLT          loop574
 
-done557:
+done575:
 	SUBQ         CX, DX
-	JEQ          done560
+	JEQ          done578
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -9083,9 +9344,9 @@ done557:
 	XORQ         BX, BX
 	MOVQ         senders_len+128(FP), SI
 	CMPQ         BX, SI
-	JGE          done562
+	JGE          done580
 
-loop561:
+loop579:
 	MOVQ         ligands_base+96(FP), DI
 	MOVLQSX      (DX)(BX*4), R8
 	IMULQ        AX, R8
@@ -9167,9 +9428,9 @@ loop561:
 	VFMADD231PS  Z10, Z7, Z6
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, SI
-	JLT          loop561
+	JLT          loop579
 
-done562:
+done580:
 	MOVQ         receptor_base+72(FP), DX
 	VMOVUPS.Z    (DX)(CX*4), K1, Z1
 	IMUL3Q       $0x03, AX, DX
@@ -9234,7 +9495,7 @@ done562:
 	VFMADD231PS  Z0, Z1, Z2
 	VMOVUPS      Z2, K1, (AX)(CX*4)
 
-done560:
+done578:
 	VZEROUPPER
 	RET
 
@@ -9248,9 +9509,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done564
+	JGE  done582
 
-loop563:
+loop581:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits42b20000<>+0(SB), Z1
 	VMINPS       Z0, Z1, Z1
@@ -9287,11 +9548,11 @@ loop563:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop563
+	JLT          loop581
 
-done564:
+done582:
 	SUBQ         DX, BX
-	JEQ          done565
+	JEQ          done583
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -9330,7 +9591,7 @@ done564:
 	VMOVUPS.Z    Z2, K2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done565:
+done583:
 	VZEROUPPER
 	RET
 
@@ -9344,9 +9605,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done567
+	JGE  done585
 
-loop566:
+loop584:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Z1
 	VPSUBD       Z1, Z0, Z1
@@ -9376,11 +9637,11 @@ loop566:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop566
+	JLT          loop584
 
-done567:
+done585:
 	SUBQ         DX, BX
-	JEQ          done568
+	JEQ          done586
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -9412,7 +9673,7 @@ done567:
 	VFMADD231PS  Z2, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-done568:
+done586:
 	VZEROUPPER
 	RET
 
@@ -9426,9 +9687,9 @@ TEXT ·sigmoidAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done570
+	JGE  done588
 
-loop569:
+loop587:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z0
@@ -9470,11 +9731,11 @@ loop569:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop569
+	JLT          loop587
 
-done570:
+done588:
 	SUBQ         DX, BX
-	JEQ          done571
+	JEQ          done589
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -9518,7 +9779,7 @@ done570:
 	VDIVPS       Z2, Z0, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done571:
+done589:
 	VZEROUPPER
 	RET
 
@@ -9532,9 +9793,9 @@ TEXT ·softplusAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done573
+	JGE  done591
 
-loop572:
+loop590:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -9604,11 +9865,11 @@ loop572:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop572
+	JLT          loop590
 
-done573:
+done591:
 	SUBQ         DX, BX
-	JEQ          done574
+	JEQ          done592
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -9680,7 +9941,7 @@ done573:
 	VADDPS       Z0, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done574:
+done592:
 	VZEROUPPER
 	RET
 
@@ -9698,9 +9959,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	MOVQ  DX, SI
 	ANDQ  $-32, SI
 	CMPQ  BX, SI
-	JGE   done576
+	JGE   done594
 
-loop575:
+loop593:
 	VMOVUPS     (AX)(BX*4), Y4
 	VMOVUPS     (CX)(BX*4), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -9715,25 +9976,25 @@ loop575:
 	VFMADD231PS Y4, Y5, Y3
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLT         loop575
+	JLT         loop593
 
-done576:
+done594:
 	MOVQ DX, SI
 	ANDQ $-8, SI
 	CMPQ BX, SI
-	JGE  done578
+	JGE  done596
 
-loop577:
+loop595:
 	VMOVUPS     (AX)(BX*4), Y4
 	VMOVUPS     (CX)(BX*4), Y5
 	VFMADD231PS Y4, Y5, Y0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLT         loop577
+	JLT         loop595
 
-done578:
+done596:
 	SUBQ        BX, DX
-	JEQ         done579
+	JEQ         done597
 	MOVQ        DX, SI
 	LEAQ        laneWindow<>+32(SB), DX
 	NEGQ        SI
@@ -9742,7 +10003,7 @@ done578:
 	VMASKMOVPS  (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-done579:
+done597:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -9769,9 +10030,9 @@ TEXT ·squaredDistancesAVX2(SB), NOSPLIT, $0-104
 	XORQ R8, R8
 	MOVQ rows_len+88(FP), R9
 	CMPQ R8, R9
-	JGE  done581
+	JGE  done599
 
-loop580:
+loop598:
 	MOVLQSX (DI)(R8*4), R10
 	IMULQ   SI, R10
 	ADDQ    BX, R10
@@ -9783,9 +10044,9 @@ loop580:
 	MOVQ    DX, R12
 	ANDQ    $-32, R12
 	CMPQ    R11, R12
-	JGE     done583
+	JGE     done601
 
-loop582:
+loop600:
 	VMOVUPS     (CX)(R11*4), Y4
 	VMOVUPS     (R10)(R11*4), Y5
 	VSUBPS      Y4, Y5, Y5
@@ -9804,27 +10065,27 @@ loop582:
 	VFMADD231PS Y5, Y5, Y3
 	ADDQ        $0x00000020, R11
 	CMPQ        R11, R12
-	JLT         loop582
+	JLT         loop600
 
-done583:
+done601:
 	MOVQ DX, R12
 	ANDQ $-8, R12
 	CMPQ R11, R12
-	JGE  done585
+	JGE  done603
 
-loop584:
+loop602:
 	VMOVUPS     (CX)(R11*4), Y4
 	VMOVUPS     (R10)(R11*4), Y5
 	VSUBPS      Y4, Y5, Y5
 	VFMADD231PS Y5, Y5, Y0
 	ADDQ        $0x00000008, R11
 	CMPQ        R11, R12
-	JLT         loop584
+	JLT         loop602
 
-done585:
+done603:
 	MOVQ        DX, R12
 	SUBQ        R11, R12
-	JEQ         done586
+	JEQ         done604
 	MOVQ        R12, R13
 	LEAQ        laneWindow<>+32(SB), R12
 	NEGQ        R13
@@ -9834,7 +10095,7 @@ done585:
 	VSUBPS      Y5, Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 
-done586:
+done604:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -9847,9 +10108,9 @@ done586:
 	VMOVSS       X0, (AX)(R8*4)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLT          loop580
+	JLT          loop598
 
-done581:
+done599:
 	VZEROUPPER
 	RET
 
@@ -9866,9 +10127,9 @@ TEXT ·pairDotsAVX2(SB), NOSPLIT, $0-128
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R9
 	CMPQ R8, R9
-	JGE  done588
+	JGE  done606
 
-loop587:
+loop605:
 	MOVLQSX (SI)(R8*4), R10
 	IMULQ   BX, R10
 	ADDQ    CX, R10
@@ -9884,9 +10145,9 @@ loop587:
 	MOVQ    R12, R14
 	ANDQ    $-32, R14
 	CMPQ    R13, R14
-	JGE     done590
+	JGE     done608
 
-loop589:
+loop607:
 	VMOVUPS     (R10)(R13*4), Y4
 	VMOVUPS     (R11)(R13*4), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -9901,25 +10162,25 @@ loop589:
 	VFMADD231PS Y4, Y5, Y3
 	ADDQ        $0x00000020, R13
 	CMPQ        R13, R14
-	JLT         loop589
+	JLT         loop607
 
-done590:
+done608:
 	MOVQ R12, R14
 	ANDQ $-8, R14
 	CMPQ R13, R14
-	JGE  done592
+	JGE  done610
 
-loop591:
+loop609:
 	VMOVUPS     (R10)(R13*4), Y4
 	VMOVUPS     (R11)(R13*4), Y5
 	VFMADD231PS Y4, Y5, Y0
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, R14
-	JLT         loop591
+	JLT         loop609
 
-done592:
+done610:
 	SUBQ        R13, R12
-	JEQ         done593
+	JEQ         done611
 	MOVQ        R12, R14
 	LEAQ        laneWindow<>+32(SB), R12
 	NEGQ        R14
@@ -9928,7 +10189,7 @@ done592:
 	VMASKMOVPS  (R11)(R13*4), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-done593:
+done611:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -9941,9 +10202,9 @@ done593:
 	VMOVSS       X0, (AX)(R8*4)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLT          loop587
+	JLT          loop605
 
-done588:
+done606:
 	VZEROUPPER
 	RET
 
@@ -9956,9 +10217,9 @@ TEXT ·pairScatterAVX2(SB), NOSPLIT, $0-128
 	XORQ DX, DX
 	MOVQ weights_len+112(FP), BX
 	CMPQ DX, BX
-	JGE  done595
+	JGE  done613
 
-loop594:
+loop612:
 	VBROADCASTSS (AX)(DX*4), Y0
 	MOVQ         first_base+56(FP), SI
 	MOVQ         sums_base+0(FP), DI
@@ -9975,20 +10236,20 @@ loop594:
 	MOVQ         R9, R10
 	ANDQ         $-8, R10
 	CMPQ         R8, R10
-	JGE          done597
+	JGE          done615
 
-loop596:
+loop614:
 	VMOVUPS     (SI)(R8*4), Y1
 	VMOVUPS     (DI)(R8*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, (SI)(R8*4)
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLT         loop596
+	JLT         loop614
 
-done597:
+done615:
 	SUBQ        R8, R9
-	JEQ         done598
+	JEQ         done616
 	MOVQ        R9, R10
 	LEAQ        laneWindow<>+32(SB), R9
 	NEGQ        R10
@@ -9998,7 +10259,7 @@ done597:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (SI)(R8*4)
 
-done598:
+done616:
 	MOVQ    second_base+80(FP), SI
 	MOVQ    sums_base+0(FP), DI
 	MOVLQSX (SI)(DX*4), SI
@@ -10014,20 +10275,20 @@ done598:
 	MOVQ    R9, R10
 	ANDQ    $-8, R10
 	CMPQ    R8, R10
-	JGE     done600
+	JGE     done618
 
-loop599:
+loop617:
 	VMOVUPS     (SI)(R8*4), Y1
 	VMOVUPS     (DI)(R8*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, (SI)(R8*4)
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLT         loop599
+	JLT         loop617
 
-done600:
+done618:
 	SUBQ        R8, R9
-	JEQ         done601
+	JEQ         done619
 	MOVQ        R9, R10
 	LEAQ        laneWindow<>+32(SB), R9
 	NEGQ        R10
@@ -10037,12 +10298,12 @@ done600:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (SI)(R8*4)
 
-done601:
+done619:
 	ADDQ $0x00000001, DX
 	CMPQ DX, BX
-	JLT  loop594
+	JLT  loop612
 
-done595:
+done613:
 	VZEROUPPER
 	RET
 
@@ -10053,9 +10314,9 @@ TEXT ·subtractHistogramAVX2(SB), NOSPLIT, $0-16
 	MOVQ part+8(FP), CX
 	XORQ DX, DX
 	CMPQ DX, $0x00004000
-	JGE  done603
+	JGE  done621
 
-loop602:
+loop620:
 	VMOVUPS (AX)(DX*1), Y0
 	VPSUBQ  (CX)(DX*1), Y0, Y0
 	VMOVUPS Y0, (AX)(DX*1)
@@ -10064,9 +10325,9 @@ loop602:
 	VMOVUPS Y0, 32(AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, $0x00004000
-	JLT     loop602
+	JLT     loop620
 
-done603:
+done621:
 	VZEROUPPER
 	RET
 
@@ -10086,9 +10347,9 @@ TEXT ·bestSplitsAVX2(SB), NOSPLIT, $0-40
 	VBROADCASTSS bits00000001<>+0(SB), Y9
 	XORQ         CX, CX
 	CMPQ         CX, $0x00004000
-	JGE          done605
+	JGE          done623
 
-loop604:
+loop622:
 	VPADDQ    (AX)(CX*1), Y4, Y4
 	VPADDQ    32(AX)(CX*1), Y5, Y5
 	VSHUFPS   $0xdd, Y5, Y4, Y10
@@ -10118,9 +10379,9 @@ loop604:
 	VPADDD    Y9, Y8, Y8
 	ADDQ      $0x00000040, CX
 	CMPQ      CX, $0x00004000
-	JLT       loop604
+	JLT       loop622
 
-done605:
+done623:
 	VPERMQ  $0xd8, Y6, Y6
 	MOVQ    scores+0(FP), AX
 	VMOVUPS Y6, (AX)
@@ -10145,17 +10406,17 @@ TEXT ·markRowsAVX2(SB), NOSPLIT, $0-64
 	XORQ  SI, SI
 	MOVQ  marks_len+8(FP), DI
 	CMPQ  SI, DI
-	JGE   done607
+	JGE   done625
 
-loop606:
+loop624:
 	XORQ R8, R8
 	XORQ R9, R9
 	MOVQ BX, R10
 	ANDQ $-8, R10
 	CMPQ R9, R10
-	JGE  done609
+	JGE  done627
 
-loop608:
+loop626:
 	VMOVUPS   (CX)(R9*4), Y1
 	VCMPPS    $0x04, Y0, Y1, Y1
 	VMOVMSKPS Y1, R11
@@ -10163,12 +10424,12 @@ loop608:
 	ORQ       R11, R8
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R10
-	JLT       loop608
+	JLT       loop626
 
-done609:
+done627:
 	MOVQ       BX, R10
 	SUBQ       R9, R10
-	JEQ        done610
+	JEQ        done628
 	MOVQ       R10, R11
 	LEAQ       laneWindow<>+32(SB), R10
 	NEGQ       R11
@@ -10179,14 +10440,14 @@ done609:
 	SHLXQ      R9, R10, R10
 	ORQ        R10, R8
 
-done610:
+done628:
 	MOVQ R8, (AX)(SI*8)
 	ADDQ DX, CX
 	ADDQ $0x00000001, SI
 	CMPQ SI, DI
-	JLT  loop606
+	JLT  loop624
 
-done607:
+done625:
 	VZEROUPPER
 	RET
 
@@ -10206,17 +10467,17 @@ TEXT ·markColumnsAVX2(SB), NOSPLIT, $0-64
 	MOVQ    DI, R8
 	ANDQ    $-8, R8
 	CMPQ    SI, R8
-	JGE     done612
+	JGE     done630
 
-loop611:
+loop629:
 	MOVQ         a_base+24(FP), R9
 	XORQ         R10, R10
 	VPXOR        Y1, Y1, Y1
 	VBROADCASTSS bits00000001<>+0(SB), Y2
 	CMPQ         R10, BX
-	JGE          done614
+	JGE          done632
 
-loop613:
+loop631:
 	VMOVUPS (R9)(SI*4), Y3
 	VCMPPS  $0x04, Y0, Y3, Y3
 	VPAND   Y2, Y3, Y3
@@ -10225,16 +10486,16 @@ loop613:
 	ADDQ    CX, R9
 	ADDQ    $0x00000001, R10
 	CMPQ    R10, BX
-	JLT     loop613
+	JLT     loop631
 
-done614:
+done632:
 	VPERMQ       $0xd8, Y1, Y1
 	VPXOR        Y2, Y2, Y2
 	VBROADCASTSS bits00000001<>+0(SB), Y3
 	CMPQ         R10, DX
-	JGE          done616
+	JGE          done634
 
-loop615:
+loop633:
 	VMOVUPS (R9)(SI*4), Y4
 	VCMPPS  $0x04, Y0, Y4, Y4
 	VPAND   Y3, Y4, Y4
@@ -10243,9 +10504,9 @@ loop615:
 	ADDQ    CX, R9
 	ADDQ    $0x00000001, R10
 	CMPQ    R10, DX
-	JLT     loop615
+	JLT     loop633
 
-done616:
+done634:
 	VPERMQ     $0xd8, Y2, Y2
 	VPUNPCKLDQ Y2, Y1, Y3
 	VMOVUPS    Y3, (AX)(SI*8)
@@ -10253,11 +10514,11 @@ done616:
 	VMOVUPS    Y3, 32(AX)(SI*8)
 	ADDQ       $0x00000008, SI
 	CMPQ       SI, R8
-	JLT        loop611
+	JLT        loop629
 
-done612:
+done630:
 	SUBQ         SI, DI
-	JEQ          done617
+	JEQ          done635
 	MOVQ         DI, R8
 	LEAQ         laneWindow<>+32(SB), DI
 	NEGQ         R8
@@ -10267,9 +10528,9 @@ done612:
 	VPXOR        Y2, Y2, Y2
 	VBROADCASTSS bits00000001<>+0(SB), Y3
 	CMPQ         R8, BX
-	JGE          done619
+	JGE          done637
 
-loop618:
+loop636:
 	VMASKMOVPS (DI)(SI*4), Y1, Y4
 	VCMPPS     $0x04, Y0, Y4, Y4
 	VPAND      Y3, Y4, Y4
@@ -10278,16 +10539,16 @@ loop618:
 	ADDQ       CX, DI
 	ADDQ       $0x00000001, R8
 	CMPQ       R8, BX
-	JLT        loop618
+	JLT        loop636
 
-done619:
+done637:
 	VPERMQ       $0xd8, Y2, Y2
 	VPXOR        Y3, Y3, Y3
 	VBROADCASTSS bits00000001<>+0(SB), Y4
 	CMPQ         R8, DX
-	JGE          done621
+	JGE          done639
 
-loop620:
+loop638:
 	VMASKMOVPS (DI)(SI*4), Y1, Y5
 	VCMPPS     $0x04, Y0, Y5, Y5
 	VPAND      Y4, Y5, Y5
@@ -10296,15 +10557,15 @@ loop620:
 	ADDQ       CX, DI
 	ADDQ       $0x00000001, R8
 	CMPQ       R8, DX
-	JLT        loop620
+	JLT        loop638
 
-done621:
+done639:
 	VPERMQ     $0xd8, Y3, Y3
 	VPUNPCKLDQ Y3, Y2, Y0
 	VMOVUPS    Y0, (AX)(SI*8)
 	VPUNPCKHDQ Y3, Y2, Y0
 	VMOVUPS    Y0, 32(AX)(SI*8)
 
-done617:
+done635:
 	VZEROUPPER
 	RET
