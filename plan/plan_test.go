@@ -75,7 +75,7 @@ func play(t *rapid.T, request *Request, failOneIn uint32) (outcomes []Outcome, d
 			t.Fatal("the plan ended with tasks left")
 		}
 		for _, task := range ready {
-			if isCheck := slices.Contains([]string{"read", "labels", "mask", "qc"}, task.Kind); isCheck != (plan.Checks() == nil) {
+			if isCheck := slices.Contains([]string{"read", "genes", "labels", "mask", "qc"}, task.Kind); isCheck != (plan.Checks() == nil) {
 				t.Fatalf("%s is ready on the wrong side of the checks", task.Kind)
 			}
 		}
