@@ -39,9 +39,9 @@ func where(records []map[string]string, columnsAndValues ...string) []map[string
 	return records
 }
 
-func (b *bench) keepMetric(out, sample, name string) float64 {
+func (b *bench) keepMetric(sample, name string) float64 {
 	b.Helper()
-	found := where(b.records(out+"/metrics.csv"), "sample", sample, "method", "stkeep", "metric", name)
+	found := where(b.records("out/metrics.csv"), "sample", sample, "method", "stkeep", "metric", name)
 	if len(found) != 1 {
 		b.Fatalf("%s has %d values of %s", sample, len(found), name)
 	}
@@ -92,7 +92,7 @@ func TestSTKeepRecoversWhatWasPlanted(t *testing.T) {
 	b.writeReference("cells.h5ad", strings.ToUpper)
 	run := keepRun("in/samples.csv", "markers.gene_sets=in/gene_sets.gmt", "stkeep.signatures=in/gene_sets.gmt", "stkeep.reference=cells.h5ad")
 	b.expect(0, run...)
-	if ari := b.keepMetric("out", "section1", "ari"); ari < 0.6 {
+	if ari := b.keepMetric("section1", "ari"); ari < 0.6 {
 		t.Errorf("ARI %v", ari)
 	}
 	const folder = "out/samples/section1"
@@ -152,7 +152,7 @@ func TestSTKeepSkipsModulesAndMarksDependentScores(t *testing.T) {
 		"derived,section2,,,,,3\n")
 	_, stderr := b.expect(0, keepRun("in/samples.csv", "stkeep.epochs=3", "domains=3")...)
 	b.contains(stderr, "--set stkeep.ligand_receptor=FILE", "--set stkeep.regulatory=FILE", "told: stkeep: ari and nmi are not independent")
-	if b.keepMetric("out", "told", "independent") != 0 || b.keepMetric("out", "fair", "independent") != 1 || b.keepMetric("out", "derived", "regions") < 3 {
+	if b.keepMetric("told", "independent") != 0 || b.keepMetric("fair", "independent") != 1 || b.keepMetric("derived", "regions") < 3 {
 		t.Error(b.read("out/metrics.csv"))
 	}
 	b.contains(b.computed("out"), "autoencoder", "image-features", "texture", "denoise")
@@ -200,7 +200,7 @@ func TestSTKeepOnCortex(t *testing.T) {
 		"stkeep.regulatory="+testenv.Data(t, "networks", "grn_collectri_human.tsv.gz"),
 		"stkeep.interactions="+testenv.Data(t, "networks", "ppi_biogrid_human.tsv.gz"))...)
 	for related, random := range map[string]string{"linked_gene": "random_gene", "same_domain_signal": "random_signal"} {
-		got, chance := b.keepMetric("out", "151673", related+"_correlation"), b.keepMetric("out", "151673", random+"_correlation")
+		got, chance := b.keepMetric("151673", related+"_correlation"), b.keepMetric("151673", random+"_correlation")
 		if t.Logf("%s %.3f, %s %.3f", related, got, random, chance); got < chance+0.03 {
 			t.Errorf("%s pairs are no more correlated than random ones", related)
 		}

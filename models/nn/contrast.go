@@ -45,7 +45,11 @@ func (t *Tape) Contrast(c Contrast, views ...View) {
 		groups[group] = append(groups[group], node)
 	}
 	k.compareWithPositives()
-	parallel.For(len(groups), 1, func(group, _ int) { k.compareWithin(groups[group]) })
+	parallel.For(len(groups), 1, func(group, _ int) {
+		s := t.similarities.get()
+		defer t.similarities.put(s)
+		k.compareWithin(groups[group], s)
+	})
 
 	for a := range views {
 		for b := range views {
@@ -92,9 +96,7 @@ func (k *contrastStep) compareWithPositives() {
 	})
 }
 
-func (k *contrastStep) compareWithin(nodes []int) {
-	s := spareSimilarities.Get().(*similarities)
-	defer spareSimilarities.Put(s)
+func (k *contrastStep) compareWithin(nodes []int, s *similarities) {
 	factors, stands := s.fill(k.views, nodes, k.Temperature), float32(len(k.group))/float32(len(nodes))
 	parallel.For(len(nodes), edgeRows, func(lo, hi int) {
 		for a := range k.views {

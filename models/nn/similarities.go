@@ -27,7 +27,28 @@ type similarityBlock struct {
 	plain, transposed kernel.Panels
 }
 
-var spareSimilarities = sync.Pool{New: func() any { return new(similarities) }}
+// spareSimilarities is no sync.Pool, which could keep a large matrix for every processor.
+type spareSimilarities struct {
+	mutex sync.Mutex
+	spare []*similarities
+}
+
+func (p *spareSimilarities) get() *similarities {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if len(p.spare) == 0 {
+		return new(similarities)
+	}
+	s := p.spare[len(p.spare)-1]
+	p.spare = p.spare[:len(p.spare)-1]
+	return s
+}
+
+func (p *spareSimilarities) put(s *similarities) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.spare = append(p.spare, s)
+}
 
 func resized[T any](buffer *[]T, size int) []T {
 	*buffer = slices.Grow((*buffer)[:0], size)[:size]

@@ -59,6 +59,7 @@ type Tape struct {
 	recorded   []operation
 	// panels and transposed are scratch space for the current operation.
 	panels, transposed kernel.Panels
+	similarities       spareSimilarities
 }
 
 type operation struct {
