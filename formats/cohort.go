@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -16,9 +17,9 @@ import (
 func Cohort(inputs, settings []string) ([]sheet.Row, error) {
 	var rows []sheet.Row
 	var problems []error
-	owners := map[string]string{}
+	owners, matrices := map[string]string{}, map[string]bool{}
 	for _, path := range inputs {
-		more, err := rowsAt(path, settings)
+		more, err := rowsAt(path, settings, matrices)
 		problems = append(problems, err)
 		for _, row := range more {
 			if owner, taken := owners[sheet.Fold(row.Sample)]; taken {
@@ -35,7 +36,8 @@ func Cohort(inputs, settings []string) ([]sheet.Row, error) {
 	return rows, errors.Join(problems...)
 }
 
-func rowsAt(path string, settings []string) ([]sheet.Row, error) {
+// rowsAt leaves out samples whose matrix was seen, as a shell's wildcard names each of a sample's files.
+func rowsAt(path string, settings []string, seen map[string]bool) ([]sheet.Row, error) {
 	if extension := filepath.Ext(path); extension == ".xlsx" || extension == ".xls" || extension == ".ods" {
 		return nil, &dataset.Problem{File: path, Cause: "a workbook cannot be read", Remedy: `save the sheet as "CSV UTF-8"`}
 	}
@@ -43,6 +45,15 @@ func rowsAt(path string, settings []string) ([]sheet.Row, error) {
 		return sheet.Read(path, settings)
 	}
 	samples, err := find(path, 0)
+	if len(samples) == 1 && samples[0].Platform == dataset.Table && len(samples[0].Files) == 1 && holdsText(path) {
+		return sheet.Read(path, settings) // which says what its header lacks
+	}
+	samples = slices.DeleteFunc(samples, func(sample found) bool {
+		matrix := cmp.Or(sample.Files[RoleH5AD], sample.Files[RoleMatrix], sample.Files[RoleRawMatrix], sample.path)
+		again := seen[matrix]
+		seen[matrix] = true
+		return again
+	})
 	uses := map[string]int{}
 	for _, sample := range samples {
 		uses[sheet.Fold(sample.name)]++

@@ -18,6 +18,9 @@ func TestCohort(t *testing.T) {
 	}{
 		"a GEO folder":         {geo.in("geo/"), "geo", "GSM1_a=geo/GSM1_a:4 GSM1_a_2=geo/GSM1_a_2:4 GSM3_s=geo/GSM3_s:2 GSM4_b=geo/GSM4_b.h5ad.gz:1"},
 		"prefixes and files":   {geo, "GSM1_a_ GSM3 GSM4_b.h5ad.gz GSM1_a_2_barcodes.tsv.gz", "GSM1_a=GSM1_a:4 GSM3_s=GSM3_s:2 GSM4_b=GSM4_b.h5ad.gz:1 GSM1_a_2=GSM1_a_2_barcodes.tsv.gz:4"},
+		"a shell's wildcard":   {geo, "GSM1_a_barcodes.tsv.gz GSM1_a_matrix.mtx.gz GSM1_a", "GSM1_a=GSM1_a_barcodes.tsv.gz:4"},
+		"h5 files renamed":     {tree{"a_matrix.h5": "", "a_tissue_positions.csv": "", "b_counts.h5": "", "b_tissue_positions.csv": ""}, ".", "a=a:2 b=b:2"},
+		"ST among others":      {flat.in("GSM1_a_").with(tree{"GSM1_a_notes.csv": "", "GSM2_b.tsv": "\ta\tb\tc\td\te\tf\tg\th\ti\n1x2" + strings.Repeat("\t1", 9)}), ".", "GSM1_a=GSM1_a:4 GSM2_b=GSM2_b:1"},
 		"names after the word": {suffixed, ".", "s1=s1:4 s2=s2:1"},
 		"vendors' folders":     {outs.in("a/outs/").with(bins(8).in("hd/"), slide.in("lung/"), tree{"out/run.json": "", "out/samples/a/a.h5ad": "", "killed/.microtome/lock": "", "killed/a.h5ad": ""}), ".", "a=a:4 hd=hd:3 lung=lung:2"},
 		"outs itself":          {outs.in("a/outs/"), "a/outs/", "a=a/outs:4"},
@@ -52,6 +55,28 @@ func TestCohortReportsEveryInput(t *testing.T) {
 	for _, want := range []string{`would both be called "A"`, "gone: there is no such", `did you mean "path"?`, "a workbook cannot be read"} {
 		if len(rows) != 2 || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %d rows and %v, want %q", len(rows), err, want)
+		}
+	}
+}
+
+func TestIncompleteDownloadIsReported(t *testing.T) {
+	flat.in("GSM1_a_").with(tree{"GSM2_b_barcodes.tsv": "", "GSM2_b_tissue_positions.csv": ""}).enter(t)
+	rows, err := formats.Cohort([]string{"."}, nil)
+	if err != nil || len(rows) != 2 || rows[1].Sample != "GSM2_b" {
+		t.Fatalf("got %v and %v", rows, err)
+	}
+	if _, err := formats.Locate(rows[1], formats.Options{}); err == nil || !strings.Contains(err.Error(), "lack a matrix") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSheetWithOtherHeadingsIsNotTakenForCounts(t *testing.T) {
+	for content, want := range map[string]string{
+		"name,folder\na,slides/a\n": `did you mean "path"`, "a,slides/a\nb,slides/b\n": `there is no column "sample"`, "": "the file has no rows",
+	} {
+		tree{"mine.csv": content}.enter(t)
+		if rows, err := formats.Cohort([]string{"mine.csv"}, nil); len(rows) != 0 || err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v and %v, want %q", content, rows, err, want)
 		}
 	}
 }

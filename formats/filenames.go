@@ -74,6 +74,7 @@ var kinds = []kind{
 	named(`cells`, text, RolePositions, dataset.Xenium),
 	named(`spatial|metadata`, text, RoleCoordinates, ""),
 	ending(`mtx`, RoleMatrix, ""),
+	weak(named(`(?:filtered_)?(?:feature_bc_)?matrix|counts`, `h5`, RoleMatrix, "")),
 	weak(ending(`h5`, RoleMatrix, "")),
 	weak(ending(text, RoleMatrix, dataset.Table)),
 }

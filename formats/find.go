@@ -29,7 +29,9 @@ func find(path string, bin int) (samples []found, err error) {
 		samples = findByPrefix(path)
 		files, folders := entries(filepath.Dir(path))
 		problem.Cause, problem.Remedy = "there is no such file, folder or prefix", "check the path"
-		if nearest := dataset.Nearest(filepath.Base(path), append(files, folders...)); nearest != "" {
+		if len(groupsByPrefix(path)) > 0 {
+			problem.Cause, problem.Remedy = "the files with this prefix lack a matrix or its positions", "put both here, with the same prefix; unpack archives first"
+		} else if nearest := dataset.Nearest(filepath.Base(path), append(files, folders...)); nearest != "" {
 			problem.Remedy = fmt.Sprintf("did you mean %q?", nearest)
 		}
 	case !info.IsDir():
@@ -88,21 +90,6 @@ func findByFile(path string) []found {
 	return nil
 }
 
-// findByPrefix takes whole words only: GSM12 is no prefix of GSM123_s1.
-func findByPrefix(path string) []found {
-	prefix := strings.TrimRight(filepath.Base(path), "_.- *")
-	groups := slices.DeleteFunc(groupsIn(filepath.Dir(path)), func(g *group) bool {
-		rest, ok := strings.CutPrefix(g.prefix, prefix)
-		return !ok || rest != "" && !strings.ContainsAny(rest[:1], "_.- ")
-	})
-	if len(groups) > 0 && groups[0].prefix == prefix {
-		if exact := samplesOf(groups[:1]); len(exact) > 0 {
-			return exact
-		}
-	}
-	return samplesOf(groups)
-}
-
 // samplesOf keeps the groups that are samples. A weak matrix needs positions,
 // which are looked for inside it only if there is nothing better.
 func samplesOf(groups []*group) (samples []found) {
@@ -146,10 +133,14 @@ func findInFolder(dir string, bin, depth int) ([]found, error) {
 	if slices.ContainsFunc(folders, binFolder.MatchString) {
 		return findBin(dir, folders, bin, depth)
 	}
-	samples := samplesOf(groupsIn(dir))
+	groups := groupsIn(dir)
+	samples := samplesOf(groups)
 	// A vendor's own folder is one sample, whatever was derived from it there.
 	if len(samples) > 0 && samples[0].path == dir && len(samples[0].Files) > 1 {
 		return slices.DeleteFunc(samples, func(sample found) bool { return sample.Platform == dataset.H5AD }), nil
+	}
+	if len(samples) > 0 {
+		samples = append(samples, otherAccessions(groups, samples)...)
 	}
 	for _, name := range folders {
 		if partFolder.MatchString(name) && len(samples) > 0 {

@@ -29,3 +29,22 @@ func sniff(path string) dataset.Platform {
 	}
 	return dataset.Table
 }
+
+// holdsText recognises a narrow table that cannot be counts, as its second column starts with no number.
+func holdsText(path string) bool {
+	file, err := input.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	const widest = 30
+	r, err := table.Open(file, table.Layout{})
+	if err != nil || r.Width > widest {
+		return err != nil
+	}
+	for row := range r.Rows() {
+		_, err := r.Number(row, 1)
+		return err != nil
+	}
+	return true
+}

@@ -2,6 +2,7 @@
 package sheet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -104,6 +105,9 @@ func (p *parser) report(line int, cause, remedy string) {
 	p.problems = append(p.problems, p.File.Problem(line, cause, remedy))
 }
 
+// synonyms are other pipelines' words for the required columns.
+var synonyms = map[string]string{"name": "sample", "id": "sample", "folder": "path", "dir": "path", "directory": "path", "file": "path"}
+
 func (p *parser) readHeader(settings []string) {
 	known := slices.Concat(columnNames(), settings)
 	p.fields = make([]field, len(p.Header))
@@ -117,7 +121,7 @@ func (p *parser) readHeader(settings []string) {
 		case heading == "" || heading[0] == '#' || slices.Contains([]string{"note", "notes", "comment", "comments", "remark", "remarks", "description"}, key):
 		case at < 0:
 			remedy := "remove it, or start its name with # to keep it as a note; the columns are " + strings.Join(columnNames(), ", ") + " and the settings"
-			if nearest := nearestColumn(heading, known); nearest != "" {
+			if nearest := cmp.Or(synonyms[key], nearestColumn(heading, known)); nearest != "" {
 				remedy, seen[nearest] = fmt.Sprintf("did you mean %q?", nearest), true
 			}
 			p.report(p.HeaderLine, fmt.Sprintf("%.60q is neither a column of the sheet nor a setting", heading), remedy)
