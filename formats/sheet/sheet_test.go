@@ -112,6 +112,10 @@ func TestDraftReadsBackAndReplacesNothing(t *testing.T) {
 		{Line: 3, Sample: "b", Path: filepath.Join(filepath.Dir(dir), "b, c"), Labels: sheet.Reference{Text: "layer"}, Stack: "S", Order: 2},
 	}
 	path := filepath.Join(dir, "samples.csv")
+	want = append(want, sheet.Row{
+		Line: 4, Sample: "c", Path: filepath.Join(dir, "c"), Matrix: "normalized", Image: path, ImageFeatures: path, Mask: sheet.Reference{File: path},
+		Regions: sheet.Reference{Text: "region"}, Annotation: sheet.Reference{Text: "type"}, Subset: sheet.Reference{Text: "fov=1-3,5"},
+	})
 	if err := sheet.Write(path, want); err != nil {
 		t.Fatal(err)
 	}

@@ -8,14 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"microtome/dataset"
 	"microtome/formats/table"
 )
 
-// Write drafts a sheet of the rows' names, paths, platforms, labels, domains and
-// settings, with blank columns for the user to fill in. It never replaces a file.
+// Write drafts a sheet of the rows, with blank columns for the user to fill in.
+// It never replaces a file.
 func Write(path string, rows []Row) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
@@ -24,30 +25,44 @@ func Write(path string, rows []Row) error {
 	if err != nil {
 		return err
 	}
-	var settings []string
-	for _, row := range rows {
-		settings = slices.AppendSeq(settings, maps.Keys(row.Settings))
+	header := []string{"sample", "path", "platform", "labels", "domains", "stack", "order", "joint", "donor", "condition"}
+	usual := len(header)
+	var cells []map[string]string
+	for i, row := range rows {
+		cells = append(cells, cellsOf(path, row))
+		for name, text := range cells[i] {
+			if text != "" && !slices.Contains(header, name) {
+				header = append(header, name)
+			}
+		}
 	}
-	slices.Sort(settings)
-	settings = slices.Compact(settings)
-	out := table.NewWriter(file, append([]string{"sample", "path", "platform", "labels", "domains", "stack", "order", "joint", "donor", "condition"}, settings...)...)
-	for _, row := range rows {
-		out.Text(row.Sample, relative(path, row.Path), string(row.Platform), cmp.Or(row.Labels.Text, relative(path, row.Labels.File)))
-		count(out, float64(row.Domains), row.Domains != 0).Text(row.Stack)
-		count(out, row.Order, row.Stack != "").Text(row.Joint, row.Donor, row.Condition)
-		for _, name := range settings {
-			out.Text(row.Settings[name])
+	slices.Sort(header[usual:])
+	out := table.NewWriter(file, header...)
+	for _, row := range cells {
+		for _, name := range header {
+			out.Text(row[name])
 		}
 		out.End()
 	}
 	return errors.Join(out.Flush(), file.Close())
 }
 
-func count(out *table.Writer, value float64, given bool) *table.Writer {
-	if given {
-		return out.Float64(value)
+func cellsOf(sheet string, row Row) map[string]string {
+	spell := func(r Reference) string { return cmp.Or(r.Text, relative(sheet, r.File)) }
+	cells := map[string]string{
+		"sample": row.Sample, "path": relative(sheet, row.Path), "platform": string(row.Platform), "matrix": row.Matrix,
+		"labels": spell(row.Labels), "regions": spell(row.Regions), "annotation": spell(row.Annotation), "mask": spell(row.Mask), "subset": spell(row.Subset),
+		"image": relative(sheet, row.Image), "image_features": relative(sheet, row.ImageFeatures),
+		"stack": row.Stack, "joint": row.Joint, "donor": row.Donor, "condition": row.Condition,
 	}
-	return out.Text("")
+	if row.Domains != 0 {
+		cells["domains"] = strconv.Itoa(row.Domains)
+	}
+	if row.Stack != "" {
+		cells["order"] = strconv.FormatFloat(row.Order, 'f', -1, 64)
+	}
+	maps.Copy(cells, row.Settings)
+	return cells
 }
 
 // relative spells a path from the sheet's folder if it lies below it, so that
