@@ -91,6 +91,8 @@ var readable = map[string]example{
 	"plain tables":         {files: tree{"counts.csv": counts, "coordinates.csv": xy, "labels.csv": xy}, want: wantTable},
 	"as R writes them":     {files: tree{"s.csv": "\"\",\"a.1\",\"b.1\"\n\"G\",1,2\n\"H\",0,3\n", "s_coords.txt": "xcoord ycoord name\na-1 1 2 T\nb-1 3 4 T\n"}, row: sheet.Row{Path: "s.csv"}, want: wantTable},
 	"with other columns":   {files: tree{"counts.csv": "G,Remark,Barcode,H\n1,ok,a-1,0\n2,,b-1,3\n", "positions.csv": "b-1;3,0;4\na-1;1;2\n"}, want: wantTable},
+	"with totals":          {files: plainTables("gene,a-1,b-1,Total\nG,1,2,3\nH,0,3,3\nTOTAL,1,5,6\n", xy), want: wantTable},
+	"with grouped digits":  {files: plainTables("id;G;H\na-1;1\u00a0001;1'000\nb-1;2\u202f000;3'000\n", xy), want: "table [G H]: a-1(1,2)[1001 1000] b-1(3,4)[2000 3000]"},
 	"with a platform":      {files: tree{"counts.csv": counts, "coordinates.csv": xy}, row: sheet.Row{Platform: dataset.CosMx}, want: "cosmx" + wantTable[5:]},
 	"with a sparse matrix": {files: matrixMarket.with(tree{"coords.csv": "id,x,y\nA-1,20,10\nB-1,40,30\n"}), want: "table" + wantVisium[6:]},
 	"already normalised":   {files: tree{"counts.csv": "id,G\na-1,0.5\nb-1,1\n", "coordinates.csv": xy}, options: formats.Options{Matrix: "normalized"}, want: "table [G]: a-1(1,2)[0.5] b-1(3,4)[1]"},

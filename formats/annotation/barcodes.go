@@ -60,3 +60,10 @@ func loosely(barcodes []string, platform dataset.Platform) finder {
 		return spot
 	}
 }
+
+var numberPair = regexp.MustCompile(`(\d+)_(\d+)$`)
+
+// cellFirst finds CosMx cells under Seurat's names, in which 5_16 is cell 5 of FOV 16.
+func cellFirst(find finder) finder {
+	return func(id string) int { return find(numberPair.ReplaceAllString(id, "${2}_${1}")) }
+}

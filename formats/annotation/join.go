@@ -61,6 +61,13 @@ func (r *reader) join(t spotTable, exact finder) match {
 				m = other
 			}
 		}
+		// Low numbers match either way round, so only a nearly full match tells.
+		if len(k) == 1 && r.sample.Platform == dataset.CosMx && !r.nearlyFull(t, m) {
+			if other := r.match(t, k, cellFirst(loose())); r.nearlyFull(t, other) {
+				r.note("its ids are read as CELL_FOV, as Seurat writes them")
+				return other
+			}
+		}
 		if r.enough(t, m) {
 			return m
 		}
@@ -69,6 +76,10 @@ func (r *reader) join(t spotTable, exact finder) match {
 		}
 	}
 	return best
+}
+
+func (r *reader) nearlyFull(t spotTable, m match) bool {
+	return 10*m.found >= 9*min(len(t.rows), len(r.sample.Barcodes))
 }
 
 // enough allows a table for part of the sample, and one for more than the sample.

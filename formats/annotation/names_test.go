@@ -30,6 +30,7 @@ func TestPlaces(t *testing.T) {
 	for content, want := range map[string]string{
 		"x,y\n1,2.5\n-3,4\n":                  "{1 2.5}|{-3 4}",
 		"ID;Y;X;Sample\np;1,5;2;s\nq;0;0;t\n": "p{2 1.5}",
+		"id,x,y\np,1,2\nq,3,4\nTotal,4,6\n":   "p{1 2}|q{3 4}",
 		"x,y\n1,2\n3,NA\n":                    "!line 3",
 	} {
 		names, points, err := Places(fileOf(content), "s")

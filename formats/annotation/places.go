@@ -12,7 +12,7 @@ import (
 
 // Places reads a table of coordinates, with the columns x and y. A place's name
 // is from the column id, name or barcode, or else empty. If the table has a column
-// sample, only that sample's rows are read.
+// sample, only that sample's rows are read. A row of totals is no place.
 func Places(file input.File, sample string) (names []string, points []dataset.Point, err error) {
 	source, err := table.Open(file, table.Layout{Columns: []string{"x", "y", "id", "name", "barcode", "sample"}})
 	if err != nil {
@@ -28,7 +28,7 @@ func Places(file input.File, sample string) (names []string, points []dataset.Po
 		if err != nil {
 			return nil, nil, err
 		}
-		if sampleColumn >= 0 && row.Cell(sampleColumn) != sample {
+		if sampleColumn >= 0 && row.Cell(sampleColumn) != sample || table.IsTotal(row.Cell(max(0, nameColumn))) {
 			continue
 		}
 		x, xErr := source.Number(row, xColumn)

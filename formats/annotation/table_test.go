@@ -66,6 +66,14 @@ func TestCosMxSpellings(t *testing.T) {
 	}
 }
 
+func TestSeuratPutsTheCellBeforeTheFOV(t *testing.T) {
+	cells := &dataset.Sample{Platform: dataset.CosMx, Barcodes: []string{"1_1", "1_2", "1_3", "2_1"}}
+	for _, content := range []string{"1_1,a\n2_1,b\n3_1,c\n1_2,d\n", "1_1,a\n1_2,b\n1_3,c\n2_1,d\n"} {
+		values, _, err := Labels(fileOf(content), cells, Options{})
+		expect(t, content, "a|b|c|d", values, err)
+	}
+}
+
 func TestMasks(t *testing.T) {
 	for _, content := range []string{"$a-1\n$c-1\n", "barcode\n$a-1\n$c-1\n", "$a-1,TRUE\n$b-1,FALSE\n$c-1,yes\n", "Barcode,Folds\n$a-1,fold\n$b-1,\n$c-1,fold\n"} {
 		if masked, _, err := Mask(fileOf(content), section(), Options{}); fmt.Sprint(masked) != "[true false true]" {

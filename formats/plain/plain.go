@@ -85,7 +85,17 @@ func ReadCounts(file input.File, isSpot func(name string) bool) (*dataset.Sample
 		sample.Barcodes, sample.Genes, sample.Matrix = sample.Genes, sample.Barcodes, sample.Matrix.Transpose()
 		sample.Notef("the table has a column for each spot")
 	}
-	return sample, nil
+	return withoutTotals(sample), nil
+}
+
+func withoutTotals(sample *dataset.Sample) *dataset.Sample {
+	if !slices.ContainsFunc(sample.Genes, table.IsTotal) && !slices.ContainsFunc(sample.Barcodes, table.IsTotal) {
+		return sample
+	}
+	sample.Notef("left out the table's totals")
+	genes := slices.Clone(sample.Genes)
+	sample.DropGenes(func(gene int) bool { return table.IsTotal(genes[gene]) })
+	return sample.KeepSpots(func(spot int) bool { return !table.IsTotal(sample.Barcodes[spot]) })
 }
 
 func readCoordinates(file, counts input.File) (*frame.Spots, error) {

@@ -88,7 +88,7 @@ func (r *Reader) textColumns() (columns []int) {
 		row, _ := r.row(from) // a fault comes up again when the row is read
 		for column := range min(r.Width, len(row.Cells)) {
 			if !hasNumber[column] && !IsMissing(row.Cells[column]) {
-				hasNumber[column] = strings.Trim(row.Cells[column], "0123456789.,eE+- ") == "" && strings.ContainsAny(row.Cells[column], "0123456789")
+				hasNumber[column] = strings.Trim(ordinary.Replace(row.Cells[column]), "0123456789.,'eE+- ") == "" && strings.ContainsAny(row.Cells[column], "0123456789")
 				hasText[column] = true
 			}
 		}

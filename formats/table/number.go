@@ -47,6 +47,15 @@ func IsMissing(cell string) bool {
 	return false
 }
 
+// IsTotal reports whether a name is that of the sums which people add to a spreadsheet.
+func IsTotal(name string) bool {
+	switch strings.ToLower(strings.TrimSuffix(name, ":")) {
+	case "total", "totals", "grand total":
+		return true
+	}
+	return false
+}
+
 // Number returns the number in a cell, with a decimal point or comma, or NaN if it is missing.
 func (r *Reader) Number(row Row, column int) (float64, error) {
 	return r.number(row.Cell(column), row.Line, column)
