@@ -24,6 +24,9 @@ func Defaults() Settings {
 	return s
 }
 
+// Methods lists the methods that find domains.
+func Methods() []string { return []string{"stforte", "stkeep", "pca"} }
+
 // Names lists every setting.
 func Names() []string {
 	var names []string

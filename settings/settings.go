@@ -64,7 +64,7 @@ type Settings struct {
 // entry, and run `go test ./settings -update` to rewrite the docs.
 func (s *Settings) registry() []setting {
 	return append([]setting{
-		{"method", "stforte", choices{&s.Methods, []string{"stforte", "stkeep", "pca"}},
+		{"method", "stforte", choices{&s.Methods, Methods()},
 			"The methods that find domains. pca is the untrained baseline."},
 		{"domains", "auto", number[int]{&s.Domains, 2, 200, orAuto},
 			"How many domains to find; auto chooses from the data. A change retrains nothing."},

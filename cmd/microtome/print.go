@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"path"
@@ -133,6 +134,15 @@ func printResults(w io.Writer, summary *actors.Summary, out string, elapsed time
 		for _, file := range summary.Outcomes[at].Files {
 			names = append(names, path.Base(file.Path))
 		}
+		sortFiles(names, summary.Outcomes[at].Sample)
 		fmt.Fprintln(w, printable(fmt.Sprintf("For example, %s holds %s", path.Dir(summary.Outcomes[at].Files[0].Path), strings.Join(names, ", "))))
 	}
+}
+
+// sortFiles puts a sample's two main results first, and the others by name.
+func sortFiles(names []string, sample string) {
+	leading := []string{sample + ".h5ad", "domains.csv"}
+	slices.SortFunc(names, func(a, b string) int {
+		return cmp.Or(slices.Index(leading, b)-slices.Index(leading, a), strings.Compare(a, b))
+	})
 }

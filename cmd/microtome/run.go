@@ -44,7 +44,7 @@ Work that the store already holds is not done again, so the same command resumes
 	flags.addTo(command)
 	command.Flags().StringVar(&flags.out, "out", "", "write the results to `DIR`")
 	command.Flags().StringVar(&flags.store, "store", "", "keep finished work in `DIR`, which runs may share (default OUT/store)")
-	command.Flags().StringSliceVar(&flags.force, "force", nil, "compute every task of a `KIND` again: "+strings.Join(tasks.Names(), ", "))
+	command.Flags().StringSliceVar(&flags.force, "force", nil, "compute every task of a `KIND` again, such as train; --dry-run lists a run's kinds")
 	command.Flags().BoolVar(&flags.dry, "dry-run", false, "check the samples and count the tasks, but write nothing")
 	return command
 }

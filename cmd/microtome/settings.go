@@ -23,7 +23,7 @@ type settingFlags struct {
 func (f *settingFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
 	for name, usage := range map[string]string{
-		"method":  "`METHODS` to run, separated by commas: stforte, pca",
+		"method":  "`METHODS` to run, separated by commas: " + strings.Join(settings.Methods(), ", "),
 		"domains": "find `K` domains, where the sheet gives no number (default: chosen from the data)",
 		"seed":    "start random choices from `N` (default 1)",
 	} {
