@@ -22,7 +22,7 @@ linters:
       require-explanation: true
       require-specific: true
     # Imports point one way:
-    # cmd -> coordinator, worker -> actors -> plan -> tasks -> models, formats, objectstore, messages, settings -> dataset
+    # cmd -> cohort, results -> coordinator, worker -> actors -> plan -> tasks -> models, formats, objectstore, messages, settings -> dataset
     depguard:
       rules:
         dataset:
@@ -55,6 +55,12 @@ linters:
           list-mode: lax
           files: ["**/plan/**", "!$test"]
           deny: [{pkg: microtome/actors, desc: the plan lies below the actors}]
+        user-side:
+          list-mode: lax
+          files: ["!**/cmd/**", "!**/loadtest/**", "!$test"]
+          deny:
+            - {pkg: microtome/cohort, desc: only cmd reads the user's inputs}
+            - {pkg: microtome/results, desc: only cmd writes the output folder}
         services:
           list-mode: lax
           files: ["!**/cmd/**", "!**/loadtest/**", "!$test"]
