@@ -24,7 +24,9 @@ var Smooth = define(Kind[SmoothArgs, SmoothResult]{
 	Name: "smooth", Version: 1,
 	Seconds: func(args SmoothArgs) float64 { return 0.3 * megabytes(args.Positions.Blob) },
 	Run: func(args SmoothArgs, _ Progress) (SmoothResult, error) {
-		nearest := graph.Nearest(args.Positions.Get(), args.Neighbours)
+		points := args.Positions.Get()
+		// In a tiny sample, more would average every spot to the same value.
+		nearest := graph.Nearest(points, min(args.Neighbours, len(points)/3))
 		filled := graph.Propagate(graph.Symmetrize(nearest), args.Observed.Get(), args.Features.Get())
 		return SmoothResult{Encoding: Keep(graph.Average(nearest, filled))}, nil
 	},

@@ -13,14 +13,15 @@ const twoRings = 18
 
 // Surroundings returns the directed graph from each node to those nearest to it
 // along at most two edges of g: up to 18, or twice the mean degree if that is
-// more. Unlike Nearest it never crosses a gap that g respects.
+// more, but at most a third of the nodes. Unlike Nearest it never crosses a gap
+// that g respects.
 func Surroundings(g *dataset.Sparse) *dataset.Sparse {
 	type path struct {
 		end    int32
 		length float32
 	}
 	const grain = 512
-	limit := max(twoRings, 2*len(g.Index)/max(1, g.Rows))
+	limit := min(max(twoRings, 2*len(g.Index)/max(1, g.Rows)), g.Rows/3)
 	blocks := make([]*dataset.Sparse, (g.Rows+grain-1)/grain)
 	parallel.For(g.Rows, grain, func(lo, hi int) {
 		block, place := dataset.NewSparse(g.Cols), map[int32]int{}
