@@ -17,6 +17,7 @@ import (
 	"microtome/actors"
 	"microtome/cohort"
 	"microtome/coordinator"
+	"microtome/internal/testenv"
 	"microtome/messages"
 	"microtome/objectstore"
 	"microtome/plan"
@@ -47,25 +48,18 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // start runs a real queue, a coordinator and two workers, until the test ends.
 func start(t *testing.T, store objectstore.Directory, crashOn ...string) *coordinator.Coordinator {
 	queue, stop, err := messages.Embed(t.Context(), t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	service := must(coordinator.Start(coordinator.Config{Queue: queue, Store: store, Window: 4}))
+	service := testenv.Must(coordinator.Start(coordinator.Config{Queue: queue, Store: store, Window: 4}))
 	var workers sync.WaitGroup
 	for cores := 1; cores <= 2; cores++ {
 		workers.Go(func() {
 			err := worker.Run(t.Context(), worker.Config{Queue: queue, Store: store, Cores: cores, Child: func() *exec.Cmd {
-				return exec.Command(must(os.Executable()), append([]string{"child", string(store)}, crashOn...)...)
+				return exec.Command(testenv.Must(os.Executable()), append([]string{"child", string(store)}, crashOn...)...)
 			}})
 			if !errors.Is(err, context.Canceled) {
 				t.Error(err)
@@ -85,7 +79,7 @@ func newRequest(t *testing.T, store objectstore.Store, seed uint64) *plan.Reques
 	given := settings.Defaults()
 	given.Methods = []string{"pca"}
 	err := cohort.Simulation{Samples: 2, Spots: 100, Seed: seed}.Write(t.Context(), input)
-	request := must(cohort.Request(must(cohort.Rows([]string{filepath.Join(input, cohort.SheetName)})), given))
+	request := testenv.Must(cohort.Request(testenv.Must(cohort.Rows([]string{filepath.Join(input, cohort.SheetName)})), given))
 	if err := errors.Join(err, cohort.Upload(t.Context(), request, store)); err != nil {
 		t.Fatal(err)
 	}
@@ -100,9 +94,9 @@ func (*starts) Finished(actors.TaskRecord)          {}
 func (s *starts) Running(_ messages.Task, _, _ int) { *s++ }
 
 func TestCrashFailsOnlyItsTask(t *testing.T) {
-	store := must(objectstore.PrepareDirectory(t.TempDir()))
+	store := testenv.Must(objectstore.PrepareDirectory(t.TempDir()))
 	request := newRequest(t, store, 1)
-	summary := must(start(t, store, `"smooth"`, `"section2"`).Run(t.Context(), request, new(starts)))
+	summary := testenv.Must(start(t, store, `"smooth"`, `"section2"`).Run(t.Context(), request, new(starts)))
 	if good := summary.Outcomes[0]; len(good.Problems) > 0 || len(good.Files) != 2 {
 		t.Errorf("the other sample suffered: %+v", good)
 	}
@@ -120,24 +114,24 @@ func TestCrashFailsOnlyItsTask(t *testing.T) {
 	// A new queue and coordinator learn everything from the store, the failures too.
 	healthy := start(t, store)
 	var replayed starts
-	if summary := must(healthy.Run(t.Context(), request, &replayed)); replayed != 0 || len(summary.Outcomes[1].Problems) != 1 {
+	if summary := testenv.Must(healthy.Run(t.Context(), request, &replayed)); replayed != 0 || len(summary.Outcomes[1].Problems) != 1 {
 		t.Errorf("the replay made %d attempts, with problems %v", replayed, summary.Outcomes[1].Problems)
 	}
 	request.Run += "-later"
-	if summary := must(healthy.Run(t.Context(), request, new(starts))); len(summary.Files) != 5 {
+	if summary := testenv.Must(healthy.Run(t.Context(), request, new(starts))); len(summary.Files) != 5 {
 		t.Errorf("a later run did not try again: %v", summary.Outcomes[1].Problems)
 	}
 }
 
 func TestRunsShareTheServices(t *testing.T) {
-	store := must(objectstore.PrepareDirectory(t.TempDir()))
+	store := testenv.Must(objectstore.PrepareDirectory(t.TempDir()))
 	service := start(t, store)
 	stopped, stop := context.WithCancel(t.Context())
 	requests := []*plan.Request{newRequest(t, store, 1), newRequest(t, store, 1), newRequest(t, store, 2)}
 	files := make([][]plan.File, len(requests))
 	var runs sync.WaitGroup
 	for i, request := range requests {
-		runs.Go(func() { files[i] = must(service.Run(t.Context(), request, new(starts))).Files })
+		runs.Go(func() { files[i] = testenv.Must(service.Run(t.Context(), request, new(starts))).Files })
 	}
 	if _, err := service.Run(stopped, newRequest(t, store, 3), &canceller{stop: stop}); !errors.Is(err, context.Canceled) {
 		t.Errorf("the cancelled run ended with %v", err)

@@ -12,15 +12,17 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"microtome/internal/testenv"
 )
 
 // await starts a command, and returns the rest of its log once a line has the text.
 func (b *bench) await(command *exec.Cmd, text string) io.Reader {
-	stderr := bufio.NewReader(must(command.StderrPipe()))
+	stderr := bufio.NewReader(testenv.Must(command.StderrPipe()))
 	if err := command.Start(); err != nil {
 		b.Fatal(err)
 	}
-	for !strings.Contains(must(stderr.ReadString('\n')), text) {
+	for !strings.Contains(testenv.Must(stderr.ReadString('\n')), text) {
 		continue
 	}
 	return stderr
@@ -67,7 +69,7 @@ func TestLockAndInterrupt(t *testing.T) {
 	if err := long.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
-	b.contains(string(must(io.ReadAll(stderr))), "stopped; the same command continues")
+	b.contains(string(testenv.Must(io.ReadAll(stderr))), "stopped; the same command continues")
 	if err := long.Wait(); long.ProcessState.ExitCode() != statusFailed {
 		t.Errorf("ended with %v", err)
 	}
@@ -105,8 +107,8 @@ func TestCorruptStoreIsRepaired(t *testing.T) {
 	b.expect(0, quick("out")...)
 	want := b.results("out")
 	for i, pattern := range []string{"blobs/*", "manifests/[0-7]*", "*s/[0-3]*"} {
-		for _, path := range must(filepath.Glob(b.path("out/store/" + pattern))) {
-			name := must(filepath.Rel(b.dir, path))
+		for _, path := range testenv.Must(filepath.Glob(b.path("out/store/" + pattern))) {
+			name := testenv.Must(filepath.Rel(b.dir, path))
 			content := []byte(b.read(name))
 			content[len(content)/2] ^= 1
 			b.write(name, string(content))

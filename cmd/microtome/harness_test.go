@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"microtome/internal/testenv"
 	"microtome/results"
 )
 
@@ -25,13 +26,6 @@ func TestMain(m *testing.M) {
 		return
 	}
 	os.Exit(m.Run())
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 // bench is a working directory with two small sections in "in".
@@ -48,7 +42,7 @@ func newBench(t *testing.T) *bench {
 }
 
 func (b *bench) command(args ...string) *exec.Cmd {
-	command := exec.CommandContext(b.Context(), must(os.Executable()), args...)
+	command := exec.CommandContext(b.Context(), testenv.Must(os.Executable()), args...)
 	command.Dir, command.Env = b.dir, slices.Concat(os.Environ(), b.env, []string{asProgram + "=1"})
 	return command
 }
@@ -71,7 +65,7 @@ func quick(out string, more ...string) []string {
 }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
-func (b *bench) read(name string) string { return string(must(os.ReadFile(b.path(name)))) }
+func (b *bench) read(name string) string { return string(testenv.Must(os.ReadFile(b.path(name)))) }
 
 func (b *bench) write(name, content string) {
 	if err := os.WriteFile(b.path(name), []byte(content), 0o666); err != nil {

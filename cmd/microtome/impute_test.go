@@ -16,7 +16,7 @@ import (
 // writeCounts writes a simulated section as plain tables, in which every third spot
 // is to be masked and has its counts changed by spoil. It returns those spots.
 func (b *bench) writeCounts(spoil func(gene int, count float32) float32) (masked []string) {
-	sample := must(simulate.Visium(simulate.Options{Spots: 240, Genes: 120}, 0))
+	sample := testenv.Must(simulate.Visium(simulate.Options{Spots: 240, Genes: 120}, 0))
 	var table, places strings.Builder
 	places.WriteString("barcode,x,y")
 	table.WriteString("barcode," + strings.Join(sample.Genes, ","))
@@ -71,7 +71,7 @@ func TestMaskByPolygonAndByColumn(t *testing.T) {
 	rows := b.table("out/samples/s/domains.csv")[1:]
 	for _, row := range rows {
 		var x float64
-		if must(fmt.Sscan(row[1], &x)); (x < 1100) != (row[4] == "masked") {
+		if testenv.Must(fmt.Sscan(row[1], &x)); (x < 1100) != (row[4] == "masked") {
 			t.Fatalf("the polygon gives %q", row)
 		}
 	}
@@ -99,7 +99,7 @@ func TestScanpyOpensTheImputedSection(t *testing.T) {
 	python := testenv.Python(t)
 	b := oneSection(t, 400, ",domains,mask,annotation,regions,stforte.padding,impute.places,cluster.names,qc.min_counts",
 		",6,mask.txt,section1/labels.csv,section1/labels.csv,TRUE,places.csv,names.csv,500")
-	sample := must(simulate.Visium(simulate.Options{Spots: 400, Seed: 1}, 0))
+	sample := testenv.Must(simulate.Visium(simulate.Options{Spots: 400, Seed: 1}, 0))
 	var masked []string
 	for spot := 0; spot < 400; spot += 4 {
 		masked = append(masked, sample.Barcodes[spot])

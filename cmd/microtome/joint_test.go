@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"microtome/dataset"
+	"microtome/internal/testenv"
 	"microtome/models/simulate"
 )
 
@@ -36,7 +37,7 @@ func TestADomainOfOneConditionSurvivesAndIsFound(t *testing.T) {
 	sheet, lesions, total := "sample,path,joint,donor,condition\n", map[string]map[string]bool{}, 0.0
 	for k := range 6 {
 		name, condition := fmt.Sprint("p", k), []string{"healthy", "ill"}[k/3]
-		sample := must(simulate.Visium(simulate.Options{Spots: 400, Genes: 400, Seed: 1}, k))
+		sample := testenv.Must(simulate.Visium(simulate.Options{Spots: 400, Genes: 400, Seed: 1}, k))
 		if condition == "ill" {
 			lesions[name] = plantLesion(sample)
 		}

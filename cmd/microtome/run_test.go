@@ -19,13 +19,13 @@ import (
 )
 
 func (b *bench) table(name string) [][]string {
-	return must(csv.NewReader(strings.NewReader(b.read(name))).ReadAll())
+	return testenv.Must(csv.NewReader(strings.NewReader(b.read(name))).ReadAll())
 }
 
 func TestRunComputesOnlyWhatChanged(t *testing.T) {
 	b := newBench(t)
 	stdout, _ := b.expect(0, quick("out", "--dry-run")...)
-	if b.contains(strings.Join(strings.Fields(stdout), " "), "train 0 2"); len(must(os.ReadDir(b.dir))) != 1 {
+	if b.contains(strings.Join(strings.Fields(stdout), " "), "train 0 2"); len(testenv.Must(os.ReadDir(b.dir))) != 1 {
 		t.Error("a dry run wrote something")
 	}
 	b.expect(0, quick("out")...)
@@ -134,7 +134,7 @@ func TestNamesStayText(t *testing.T) {
 	b := newBench(t)
 	b.write("in/samples.csv", "sample,path,domains\n-a b.$(c)'d,section1,3\n=1+1,section2,3\n")
 	b.expect(0, quick("out")...)
-	if folders := must(os.ReadDir(b.path("out/samples"))); len(folders) != 2 || len(b.results("out")) != 7 {
+	if folders := testenv.Must(os.ReadDir(b.path("out/samples"))); len(folders) != 2 || len(b.results("out")) != 7 {
 		t.Errorf("the results are %v", b.results("out"))
 	}
 	b.contains(b.read("out/metrics.csv"), "\n'=1+1,pca,domains,3\n", "\n'-a b.$(c)'d,pca,domains,3\n")

@@ -35,7 +35,7 @@ func untrained(settings ...string) []string {
 
 func (b *bench) numbers(file, name string) (values []float64) {
 	for _, text := range b.column(file, name) {
-		values = append(values, must(strconv.ParseFloat(text, 64)))
+		values = append(values, testenv.Must(strconv.ParseFloat(text, 64)))
 	}
 	return values
 }
@@ -110,7 +110,7 @@ func TestEveryStackSettingTakesEffect(t *testing.T) {
 
 func TestAPairThatDoesNotFitIsFlagged(t *testing.T) {
 	b := newStack(t)
-	stranger := must(simulate.Visium(simulate.Options{Spots: 300, Seed: 1}, 0))
+	stranger := testenv.Must(simulate.Visium(simulate.Options{Spots: 300, Seed: 1}, 0))
 	stranger.Matrix = stranger.Matrix.SelectRows(random.Stream(1).Rand().Perm(300))
 	b.writeSection("stranger", stranger)
 	b.write("in/samples.csv", "sample,path,stack\na,section1,block\nb,section2,block\nc,stranger,block\n")
@@ -123,12 +123,12 @@ func TestAPairThatDoesNotFitIsFlagged(t *testing.T) {
 
 func TestGroupsThatCannotBeAreRefusedBeforeAnyWork(t *testing.T) {
 	b := newStack(t)
-	renamed := must(simulate.Visium(simulate.Options{Spots: 100, Seed: 1}, 0))
+	renamed := testenv.Must(simulate.Visium(simulate.Options{Spots: 100, Seed: 1}, 0))
 	for gene := range len(renamed.Genes) - 5 {
 		renamed.Genes[gene] = fmt.Sprint("ENSG", gene)
 	}
 	b.writeSection("renamed", renamed)
-	array := "spot\t" + strings.Join(must(simulate.Visium(simulate.Options{Spots: 50}, 0)).Genes, "\t") + "\n"
+	array := "spot\t" + strings.Join(testenv.Must(simulate.Visium(simulate.Options{Spots: 50}, 0)).Genes, "\t") + "\n"
 	for spot := range 36 {
 		array += fmt.Sprintf("%dx%d%s\n", 1+spot/6, 1+spot%6, strings.Repeat(fmt.Sprint("\t", 1+spot%3), 1000))
 	}

@@ -45,7 +45,7 @@ func (b *bench) keepMetric(sample, name string) float64 {
 	if len(found) != 1 {
 		b.Fatalf("%s has %d values of %s", sample, len(found), name)
 	}
-	return must(strconv.ParseFloat(found[0]["value"], 64))
+	return testenv.Must(strconv.ParseFloat(found[0]["value"], 64))
 }
 
 // keepDomainOf returns stkeep's commonest domain among the spots with a label.
@@ -74,7 +74,7 @@ func keepRun(sheet string, settings ...string) []string {
 
 // writeReference writes cells without positions, whose types are the simulated layers.
 func (b *bench) writeReference(name string, spell func(gene string) string) {
-	cells := must(simulate.Visium(simulate.Options{Spots: 900, Seed: 1}, 9))
+	cells := testenv.Must(simulate.Visium(simulate.Options{Spots: 900, Seed: 1}, 9))
 	content := h5ad.File{X: cells.Matrix, Obs: h5ad.Frame{Index: cells.Barcodes, Columns: []dataset.Column{{Name: "cell_type", Text: cells.Columns[0].Text}}}}
 	for _, gene := range cells.Genes {
 		content.Var.Index = append(content.Var.Index, spell(gene))
@@ -98,12 +98,12 @@ func TestSTKeepRecoversWhatWasPlanted(t *testing.T) {
 	const folder = "out/samples/section1"
 	white := b.keepDomainOf(folder, b.table("in/section1/labels.csv"), "WhiteMatter")
 	enriched := where(b.records(folder+"/module_enrichment.csv"), "gene_set", "LAYER_6", "domain", white)[0]
-	if must(strconv.ParseFloat(enriched["adjusted_p"], 64)) > 1e-6 {
+	if testenv.Must(strconv.ParseFloat(enriched["adjusted_p"], 64)) > 1e-6 {
 		t.Errorf("white matter's module: %v", enriched)
 	}
 	elsewhere := where(b.records("out/module_scores.csv"), "source_sample", "section1", "module", enriched["module"], "sample", "section2",
 		"domain", b.keepDomainOf("out/samples/section2", b.table("in/section2/labels.csv"), "WhiteMatter"))
-	if must(strconv.ParseFloat(elsewhere[0]["score"], 64)) <= 0 {
+	if testenv.Must(strconv.ParseFloat(elsewhere[0]["score"], 64)) <= 0 {
 		t.Errorf("in the other section's white matter: %v", elsewhere)
 	}
 	for file, wanted := range map[string][]string{
@@ -119,11 +119,11 @@ func TestSTKeepRecoversWhatWasPlanted(t *testing.T) {
 	if planted := slices.DeleteFunc(pairs, func(pair map[string]string) bool { return !strings.HasPrefix(pair["ligand"], "L6MARK") }); len(planted) < 8 {
 		t.Errorf("%d of white matter's 10 planted pairs are specific to it", len(planted))
 	}
-	if r := where(b.records(folder+"/signature_correlations.csv"), "signature", "LAYER_6", "ligand", "L6MARK1")[0]; must(strconv.ParseFloat(r["spearman"], 64)) < 0.2 {
+	if r := where(b.records(folder+"/signature_correlations.csv"), "signature", "LAYER_6", "ligand", "L6MARK1")[0]; testenv.Must(strconv.ParseFloat(r["spearman"], 64)) < 0.2 {
 		t.Errorf("a planted pair and its layer's signature: %v", r)
 	}
 	ligands := func(cellType string) int {
-		return must(strconv.Atoi(where(b.records(folder+"/cell_types.csv"), "domain", white, "cell_type", cellType)[0]["ligands"]))
+		return testenv.Must(strconv.Atoi(where(b.records(folder+"/cell_types.csv"), "domain", white, "cell_type", cellType)[0]["ligands"]))
 	}
 	if ligands("WhiteMatter") <= ligands("Layer1") {
 		t.Errorf("white matter's ligands: %d are its own cells', and %d those of layer 1", ligands("WhiteMatter"), ligands("Layer1"))
@@ -206,7 +206,7 @@ func TestSTKeepOnCortex(t *testing.T) {
 		}
 	}
 	var labels [][]string
-	for line := range strings.Lines(string(must(os.ReadFile(filepath.Join(section, "labels.tsv"))))) {
+	for line := range strings.Lines(string(testenv.Must(os.ReadFile(filepath.Join(section, "labels.tsv"))))) {
 		labels = append(labels, append(strings.Fields(line), ""))
 	}
 	genes := where(b.records("out/samples/151673/gene_modules.csv"), "domain", b.keepDomainOf("out/samples/151673", labels, "WM"))

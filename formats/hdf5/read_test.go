@@ -14,20 +14,15 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"microtome/internal/testenv"
 )
 
 var styles = []string{"default", "latest", "ordered"}
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func fixture(contents, style string) []byte {
-	packed := must(os.ReadFile("testdata/" + contents + "-" + style + ".h5.gz"))
-	return must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(packed)))))
+	packed := testenv.Must(os.ReadFile("testdata/" + contents + "-" + style + ".h5.gz"))
+	return testenv.Must(io.ReadAll(testenv.Must(gzip.NewReader(bytes.NewReader(packed)))))
 }
 
 func open(data []byte) (*Object, error) {
@@ -36,17 +31,17 @@ func open(data []byte) (*Object, error) {
 
 func TestValuesMatchH5py(t *testing.T) {
 	var expected map[string]map[string]string
-	if err := json.Unmarshal(must(os.ReadFile("testdata/expected.json")), &expected); err != nil {
+	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/expected.json")), &expected); err != nil {
 		t.Fatal(err)
 	}
 	for contents, arrays := range expected {
 		for _, style := range styles {
-			root := must(open(fixture(contents, style)))
+			root := testenv.Must(open(fixture(contents, style)))
 			for path, want := range arrays {
 				name, attribute, isAttribute := strings.Cut(path, "@")
-				o := must(root.Get(name))
+				o := testenv.Must(root.Get(name))
 				if isAttribute {
-					o = must(o.Attr(attribute))
+					o = testenv.Must(o.Attr(attribute))
 				}
 				values, err := Strings(o, "")
 				if got := fmt.Sprint(o.Shape(), crc32.ChecksumIEEE([]byte(strings.Join(values, "\n")))); got != want {
@@ -59,26 +54,26 @@ func TestValuesMatchH5py(t *testing.T) {
 
 func TestLinksFieldsAndReferences(t *testing.T) {
 	for _, style := range styles {
-		root := must(open(fixture("types", style)))
-		compound := must(root.Get("compound"))
+		root := testenv.Must(open(fixture("types", style)))
+		compound := testenv.Must(root.Get("compound"))
 		for want, o := range map[string]*Object{
-			"[high low high]":              must(root.Get("enum")),
-			"[a bcd]":                      must(compound.Field("id")),
-			"[300 -5]":                     must(compound.Field("n")),
-			"[x yz]":                       must(compound.Field("name")),
-			"[ ab abcd]":                   must(must(must(root.Get("scalar")).Attr("to")).Follow()),
-			"[-20 -13 -6 1 8 15 22 29 36]": must(root.Get("soft")),
+			"[high low high]":              testenv.Must(root.Get("enum")),
+			"[a bcd]":                      testenv.Must(compound.Field("id")),
+			"[300 -5]":                     testenv.Must(compound.Field("n")),
+			"[x yz]":                       testenv.Must(compound.Field("name")),
+			"[ ab abcd]":                   testenv.Must(testenv.Must(testenv.Must(root.Get("scalar")).Attr("to")).Follow()),
+			"[-20 -13 -6 1 8 15 22 29 36]": testenv.Must(root.Get("soft")),
 		} {
-			if got := fmt.Sprint(must(Strings(o, ""))); got != want {
+			if got := fmt.Sprint(testenv.Must(Strings(o, ""))); got != want {
 				t.Errorf("%s %s: got %s, want %s", style, o.Path(), got, want)
 			}
 		}
-		if got := must(Read[float32](root, "little/relative")); got[0] != -20 {
+		if got := testenv.Must(Read[float32](root, "little/relative")); got[0] != -20 {
 			t.Errorf("%s: the relative link gives %v", style, got)
 		}
-		links := must(must(open(fixture("large", style))).Get("links"))
-		names := must(links.Names())
-		if len(names) != 1500 || names[1499] != "1499"+strings.Repeat("n", 400) || must(Read[int](links, names[700]))[0] != 1 {
+		links := testenv.Must(testenv.Must(open(fixture("large", style))).Get("links"))
+		names := testenv.Must(links.Names())
+		if len(names) != 1500 || names[1499] != "1499"+strings.Repeat("n", 400) || testenv.Must(Read[int](links, names[700]))[0] != 1 {
 			t.Errorf("%s: got %d links", style, len(names))
 		}
 	}
@@ -86,7 +81,7 @@ func TestLinksFieldsAndReferences(t *testing.T) {
 
 func TestErrorsNameTheCause(t *testing.T) {
 	data := fixture("types", "latest")
-	root := must(open(data))
+	root := testenv.Must(open(data))
 	for path, want := range map[string]string{
 		"scaleoffset": "the scaleoffset filter", "loop": "soft links", "outside": "another file",
 		"fixed": "does not hold numbers", "little": "does not hold numbers", "little/absent": "/little/absent: not found",
@@ -104,11 +99,11 @@ func TestErrorsNameTheCause(t *testing.T) {
 }
 
 func TestRowsAreSlicesOfTheWhole(t *testing.T) {
-	root := must(open(fixture("layouts", "latest")))
+	root := testenv.Must(open(fixture("layouts", "latest")))
 	paths := []string{"compact", "contiguous", "unwritten", "implicit", "gzip/both", "gzip/holes", "lzf/bands", "lzf/single"}
 	rapid.Check(t, func(t *rapid.T) {
-		o := must(root.Get(rapid.SampledFrom(paths).Draw(t, "path")))
-		whole, rows := must(Read[float64](o, "")), o.Shape()[0]
+		o := testenv.Must(root.Get(rapid.SampledFrom(paths).Draw(t, "path")))
+		whole, rows := testenv.Must(Read[float64](o, "")), o.Shape()[0]
 		lo := rapid.IntRange(0, rows).Draw(t, "lo")
 		hi := rapid.IntRange(lo, rows).Draw(t, "hi")
 		want := whole[lo*len(whole)/rows : hi*len(whole)/rows]

@@ -19,7 +19,7 @@ import (
 
 func encode(root Node) []byte {
 	var file bytes.Buffer
-	return must(&file, Write(&file, root)).Bytes()
+	return testenv.Must(&file, Write(&file, root)).Bytes()
 }
 
 func TestWrittenValuesReadBack(t *testing.T) {
@@ -30,11 +30,11 @@ func TestWrittenValuesReadBack(t *testing.T) {
 		group := NewGroup()
 		group.Members["numbers"], group.Members["wörds"] = NewNumbers(numbers, repeats, len(numbers)/repeats), NewStrings(words)
 		group.Attrs["flags"] = NewBools([]bool{true, false})
-		root := must(open(encode(group)))
-		if !slices.Equal(must(Read[float64](root, "numbers")), numbers) || !slices.Equal(must(Strings(root, "wörds")), words) {
+		root := testenv.Must(open(encode(group)))
+		if !slices.Equal(testenv.Must(Read[float64](root, "numbers")), numbers) || !slices.Equal(testenv.Must(Strings(root, "wörds")), words) {
 			t.Fatal("the values changed")
 		}
-		if flags := must(Strings(must(root.Attr("flags")), "")); fmt.Sprint(flags) != "[TRUE FALSE]" {
+		if flags := testenv.Must(Strings(testenv.Must(root.Attr("flags")), "")); fmt.Sprint(flags) != "[TRUE FALSE]" {
 			t.Fatalf("got %v", flags)
 		}
 	})
@@ -87,7 +87,7 @@ with h5py.File(sys.argv[1], "r+") as f:
 	if printed, err := exec.Command(python, "-c", script, path).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, printed)
 	}
-	if got := must(Strings(must(open(must(os.ReadFile(path)))), "many/added")); got[0] != "later" {
+	if got := testenv.Must(Strings(testenv.Must(open(testenv.Must(os.ReadFile(path)))), "many/added")); got[0] != "later" {
 		t.Errorf("got %v", got)
 	}
 }

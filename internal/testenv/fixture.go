@@ -32,3 +32,11 @@ func SameOnAnyThreads[T any](tb testing.TB, compute func() T) {
 		tb.Error("the result depends on the number of threads")
 	}
 }
+
+// Must returns value, and panics on an error in what a test only sets up.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

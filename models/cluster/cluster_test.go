@@ -25,13 +25,6 @@ func load(t *testing.T) (dataset.Dense, reference) {
 	return dataset.DenseOf(300, 8, want.X), want
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func samePartition(t *testing.T, got, want []int) {
 	t.Helper()
 	if !slices.Equal(got, BySize(want)) {
@@ -53,14 +46,14 @@ func sameFit(t *testing.T, fit *Fit, labels []int, logLikelihood float64) {
 func TestHierarchicalStartMatchesMclust(t *testing.T) {
 	x, want := load(t)
 	samePartition(t, BySize(agglomerate(x, 4)), want.Hierarchy)
-	fit := must(Mixture(x, Options{Components: 4, Starts: Starts{Hierarchical: 1}}))
+	fit := testenv.Must(Mixture(x, Options{Components: 4, Starts: Starts{Hierarchical: 1}}))
 	sameFit(t, fit, want.Mclust, want.MclustLogLikelihood)
-	sameFit(t, must(MixtureFrom(x, want.Hierarchy)), want.Mclust, want.MclustLogLikelihood)
+	sameFit(t, testenv.Must(MixtureFrom(x, want.Hierarchy)), want.Mclust, want.MclustLogLikelihood)
 }
 
 func TestMixtureMatchesScikitLearn(t *testing.T) {
 	x, want := load(t)
-	fit := must(Mixture(x, Options{Components: 4, Seed: 1, Starts: Starts{KMeans: 8}}))
+	fit := testenv.Must(Mixture(x, Options{Components: 4, Seed: 1, Starts: Starts{KMeans: 8}}))
 	sameFit(t, fit, want.Tied, want.TiedLogLikelihood)
 	for i, label := range fit.Labels {
 		if got := fit.Posterior.Row(i)[label]; math.Abs(float64(got-want.TiedCertainty[i])) > 0.02 {
@@ -72,7 +65,7 @@ func TestMixtureMatchesScikitLearn(t *testing.T) {
 func TestKMeansMatchesScikitLearn(t *testing.T) {
 	x, want := load(t)
 	// For a given number of groups, this index falls as their scatter rises.
-	got, best := stats.CalinskiHarabasz(x, must(KMeans(x, 4, 1))), stats.CalinskiHarabasz(x, want.KMeans)
+	got, best := stats.CalinskiHarabasz(x, testenv.Must(KMeans(x, 4, 1))), stats.CalinskiHarabasz(x, want.KMeans)
 	if math.Abs(got/best-1) > 1e-3 {
 		t.Errorf("Calinski-Harabasz index = %v, want %v", got, best)
 	}
@@ -80,8 +73,8 @@ func TestKMeansMatchesScikitLearn(t *testing.T) {
 
 func TestRedundantColumnsChangeNoLabel(t *testing.T) {
 	x, want := load(t)
-	fit := must(MixtureFrom(dataset.Beside(x, x.ColRange(0, 3), dataset.NewDense(x.Rows, 2)), want.Hierarchy))
-	samePartition(t, fit.Labels, must(MixtureFrom(x, want.Hierarchy)).Labels)
+	fit := testenv.Must(MixtureFrom(dataset.Beside(x, x.ColRange(0, 3), dataset.NewDense(x.Rows, 2)), want.Hierarchy))
+	samePartition(t, fit.Labels, testenv.Must(MixtureFrom(x, want.Hierarchy)).Labels)
 	if fit.Dimensions != x.Cols {
 		t.Errorf("%d dimensions, want %d", fit.Dimensions, x.Cols)
 	}
@@ -97,7 +90,7 @@ func TestManyRows(t *testing.T) {
 		x.Row(i)[truth[i]] += 12
 	}
 	testenv.SameOnAnyThreads(t, func() *Fit {
-		fit := must(Mixture(x, Options{Components: 4, Seed: 1}))
+		fit := testenv.Must(Mixture(x, Options{Components: 4, Seed: 1}))
 		samePartition(t, fit.Labels, truth)
 		return fit
 	})
@@ -111,7 +104,7 @@ func TestDegenerateInputGivesValidFits(t *testing.T) {
 		k := rapid.IntRange(1, min(rows, 7)).Draw(t, "k")
 		options := Options{Components: k, Seed: 1}
 		x := dataset.DenseOf(rows, cols, values)
-		for _, fit := range append(must(Mixtures(x, options)), must(Mixture(x, options))) {
+		for _, fit := range append(testenv.Must(Mixtures(x, options)), testenv.Must(Mixture(x, options))) {
 			if math.IsNaN(fit.LogLikelihood-fit.LogLikelihood) || !slices.Equal(fit.Labels, BySize(fit.Labels)) {
 				t.Fatalf("log-likelihood %v, labels %v", fit.LogLikelihood, fit.Labels)
 			}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"microtome/dataset"
+	"microtome/internal/testenv"
 	"microtome/models/graph"
 )
 
@@ -14,7 +15,7 @@ func grid(side int, shift float64) (s Section) {
 	for k := range side * side {
 		s.Points = append(s.Points, dataset.Point{X: 10*float64(k%side) + shift, Y: 10*float64(k/side) + shift/3})
 	}
-	s.Graph = must(graph.Lattice(s.Points))
+	s.Graph = testenv.Must(graph.Lattice(s.Points))
 	return s
 }
 

@@ -15,13 +15,6 @@ import (
 	"microtome/models/stats"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func TestPoolMatchesGenesByName(t *testing.T) {
 	sample := func(genes []string, values ...float32) *dataset.Sample {
 		return &dataset.Sample{Genes: genes, Matrix: dataset.SparseOf(dataset.DenseOf(1, len(genes), values))}
@@ -54,11 +47,11 @@ func batches() (x dataset.Dense, sections, domains []int) {
 
 func TestCorrectionMixesSectionsAndSparesADomainOfOneCondition(t *testing.T) {
 	x, sections, domains := batches()
-	corrected := must(Correct(x, sections))
-	if ari := stats.ARI(domains, must(cluster.KMeans(corrected, 4, 1))); ari < 0.98 {
+	corrected := testenv.Must(Correct(x, sections))
+	if ari := stats.ARI(domains, testenv.Must(cluster.KMeans(corrected, 4, 1))); ari < 0.98 {
 		t.Errorf("the corrected features give ARI %.3f", ari)
 	}
-	if before, after := must(ILISI(x, sections, 1)), must(ILISI(corrected, sections, 1)); before > 1.05 || after < 3.2 {
+	if before, after := testenv.Must(ILISI(x, sections, 1)), testenv.Must(ILISI(corrected, sections, 1)); before > 1.05 || after < 3.2 {
 		t.Errorf("iLISI goes from %.2f to %.2f", before, after)
 	}
 	// Centring would move the common domains of the last two sections by 2 here.
@@ -72,7 +65,7 @@ func TestCorrectionMixesSectionsAndSparesADomainOfOneCondition(t *testing.T) {
 	if gap := means[0]/counts[0] - means[1]/counts[1]; math.Abs(gap) > 0.2 {
 		t.Errorf("the common domains differ by %.2f between the conditions", gap)
 	}
-	testenv.SameOnAnyThreads(t, func() dataset.Dense { return must(Correct(x, sections)) })
+	testenv.SameOnAnyThreads(t, func() dataset.Dense { return testenv.Must(Correct(x, sections)) })
 }
 
 type oracle struct {
@@ -85,7 +78,7 @@ type oracle struct {
 
 func TestILISIMatchesSciPy(t *testing.T) {
 	o := testenv.Fixture[oracle](t, "scipy.json")
-	if got := must(ILISI(dataset.DenseOf(len(o.Points), 2, slices.Concat(o.Points...)), o.Sections, 1)); math.Abs(got-o.ILISI) > 1e-3 {
+	if got := testenv.Must(ILISI(dataset.DenseOf(len(o.Points), 2, slices.Concat(o.Points...)), o.Sections, 1)); math.Abs(got-o.ILISI) > 1e-3 {
 		t.Errorf("got %v, want %v", got, o.ILISI)
 	}
 }

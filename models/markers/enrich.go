@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/stat/combin"
+
 	"microtome/models/stats"
 )
 

@@ -17,13 +17,6 @@ import (
 	"microtome/models/random"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func TestMatchesScanpy(t *testing.T) {
 	want := testenv.Fixture[struct {
 		Counts, PCA, ScaledPCA, Correspondence []float32
@@ -36,11 +29,11 @@ func TestMatchesScanpy(t *testing.T) {
 	}
 	plain, scaled := Options{Components: 3}, Options{Components: 3, Scale: true}
 	for name, pair := range map[string][2][]float32{
-		"sparse":         {must(PCA(logged, plain)).Scores.Data, want.PCA},
-		"dense":          {must(DensePCA(logged.ToDense(), plain)).Scores.Data, want.PCA},
-		"sparse, scaled": {must(PCA(logged, scaled)).Scores.Data, want.ScaledPCA},
-		"dense, scaled":  {must(DensePCA(logged.ToDense(), scaled)).Scores.Data, want.ScaledPCA},
-		"correspondence": {must(Correspondence(counts, 3)).Data, want.Correspondence},
+		"sparse":         {testenv.Must(PCA(logged, plain)).Scores.Data, want.PCA},
+		"dense":          {testenv.Must(DensePCA(logged.ToDense(), plain)).Scores.Data, want.PCA},
+		"sparse, scaled": {testenv.Must(PCA(logged, scaled)).Scores.Data, want.ScaledPCA},
+		"dense, scaled":  {testenv.Must(DensePCA(logged.ToDense(), scaled)).Scores.Data, want.ScaledPCA},
+		"correspondence": {testenv.Must(Correspondence(counts, 3)).Data, want.Correspondence},
 	} {
 		if diff := cmp.Diff(pair[1], pair[0], cmpopts.EquateApprox(0, 1e-3)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
@@ -69,7 +62,7 @@ func TestEveryRouteFindsTheLeadingVariances(t *testing.T) {
 		want := exactVariances(x)[:20]
 		testenv.SameOnAnyThreads(t, func() []Result {
 			options := Options{Components: len(want)}
-			results := []Result{must(PCA(dataset.SparseOf(x), options)), must(DensePCA(x, options))}
+			results := []Result{testenv.Must(PCA(dataset.SparseOf(x), options)), testenv.Must(DensePCA(x, options))}
 			for _, got := range results {
 				if diff := cmp.Diff(want, got.Variance, cmpopts.EquateApprox(1e-3, 0)); diff != "" {
 					t.Errorf("%+v: %s", c, diff)
@@ -92,7 +85,7 @@ func TestRankDeficientInput(t *testing.T) {
 		x.Data[0] = 5
 		options := Options{Components: rapid.IntRange(1, 60).Draw(t, "components")}
 		want := exactVariances(x)[:min(options.Components, rows-1, cols)]
-		for _, got := range []Result{must(PCA(dataset.SparseOf(x), options)), must(DensePCA(x, options))} {
+		for _, got := range []Result{testenv.Must(PCA(dataset.SparseOf(x), options)), testenv.Must(DensePCA(x, options))} {
 			if diff := cmp.Diff(want, got.Variance, cmpopts.EquateApprox(1e-3, 1e-7*want[0])); diff != "" {
 				t.Fatal(diff)
 			}

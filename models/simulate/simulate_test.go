@@ -16,17 +16,10 @@ import (
 	"microtome/models/stats"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func TestSamplesShareGenesButNotShape(t *testing.T) {
 	options := Options{Spots: 500, Genes: 60, Seed: 1}
-	testenv.SameOnAnyThreads(t, func() *dataset.Sample { return must(Visium(options, 0)) })
-	a, b := must(Visium(options, 0)), must(Visium(options, 1))
+	testenv.SameOnAnyThreads(t, func() *dataset.Sample { return testenv.Must(Visium(options, 0)) })
+	a, b := testenv.Must(Visium(options, 0)), testenv.Must(Visium(options, 1))
 	if !slices.Equal(a.Genes, b.Genes) || slices.Equal(a.Barcodes, b.Barcodes) {
 		t.Error("want equal genes on different outlines")
 	}
@@ -41,11 +34,11 @@ func TestSamplesShareGenesButNotShape(t *testing.T) {
 
 func TestLayersNeedSpaceToBeFound(t *testing.T) {
 	for index := range 3 {
-		sample := must(Visium(Options{Seed: 1}, index))
+		sample := testenv.Must(Visium(Options{Seed: 1}, index))
 		truth := stats.Codes(sample.Columns[0].Text)
-		pcs := must(reduce.PCA(reduce.LogNormalize(sample.Matrix), reduce.Options{Components: 20})).Scores
+		pcs := testenv.Must(reduce.PCA(reduce.LogNormalize(sample.Matrix), reduce.Options{Components: 20})).Scores
 		score := func(x dataset.Dense) float64 {
-			return stats.ARI(truth, must(cluster.Mixture(x, cluster.Options{Components: Layers})).Labels)
+			return stats.ARI(truth, testenv.Must(cluster.Mixture(x, cluster.Options{Components: Layers})).Labels)
 		}
 		alone, together := score(pcs), score(graph.Average(graph.Nearest(sample.Positions, 18), pcs))
 		t.Logf("sample %d: ARI %.2f from expression alone, %.2f with neighbours", index, alone, together)
