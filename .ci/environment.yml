@@ -8,3 +8,4 @@ dependencies:
   - python=3.11
   - scanpy=1.11
   - anndata=0.12
+  - python-igraph

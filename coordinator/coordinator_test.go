@@ -97,7 +97,7 @@ func TestCrashFailsOnlyItsTask(t *testing.T) {
 	store := testenv.Must(objectstore.PrepareDirectory(t.TempDir()))
 	request := newRequest(t, store, 1)
 	summary := testenv.Must(start(t, store, `"smooth"`, `"section2"`).Run(t.Context(), request, new(starts)))
-	if good := summary.Outcomes[0]; len(good.Problems) > 0 || len(good.Files) != 2 {
+	if good := summary.Outcomes[0]; len(good.Problems) > 0 || len(good.Files) != 3 {
 		t.Errorf("the other sample suffered: %+v", good)
 	}
 	if got := fmt.Sprint(summary.Outcomes[1].Problems); !strings.Contains(got, "smooth task failed 3 times") || !strings.Contains(got, "panic: planted") {
@@ -118,7 +118,7 @@ func TestCrashFailsOnlyItsTask(t *testing.T) {
 		t.Errorf("the replay made %d attempts, with problems %v", replayed, summary.Outcomes[1].Problems)
 	}
 	request.Run += "-later"
-	if summary := testenv.Must(healthy.Run(t.Context(), request, new(starts))); len(summary.Files) != 5 {
+	if summary := testenv.Must(healthy.Run(t.Context(), request, new(starts))); len(summary.Files) != 7 {
 		t.Errorf("a later run did not try again: %v", summary.Outcomes[1].Problems)
 	}
 }
@@ -137,7 +137,7 @@ func TestRunsShareTheServices(t *testing.T) {
 		t.Errorf("the cancelled run ended with %v", err)
 	}
 	runs.Wait()
-	if len(files[0]) != 5 || !slices.Equal(files[0], files[1]) || slices.Equal(files[0], files[2]) {
+	if len(files[0]) != 7 || !slices.Equal(files[0], files[1]) || slices.Equal(files[0], files[2]) {
 		t.Errorf("equal inputs, and only they, should give equal files: %v", files)
 	}
 }
