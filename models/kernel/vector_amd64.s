@@ -825,8 +825,27 @@ done39:
 	JMP     done41
 
 partial40:
-	VMASKMOVPS Y1, Y0, (AX)
+	LEAQ         (AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip42
+	VMOVUPS      X1, (R13)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $0x10, R13
 
+skip42:
+	TESTQ    $0x00000002, R10
+	JEQ      skip43
+	VMOVSD   X1, (R13)
+	VMOVHLPS X1, X1, X1
+	ADDQ     $0x08, R13
+
+skip43:
+	TESTQ  $0x00000001, R10
+	JEQ    skip44
+	VMOVSS X1, (R13)
+	ADDQ   $0x04, R13
+
+skip44:
 done41:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
@@ -843,7 +862,7 @@ done37:
 
 wider35:
 	CMPQ    R10, $0x00000010
-	JGT     wider42
+	JGT     wider45
 	SUBQ    $0x00000008, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -852,18 +871,18 @@ wider35:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done44
+	JGE     done47
 
-loop43:
+loop46:
 	VMOVUPS    (CX), Y1
 	VMASKMOVPS 32(CX), Y0, Y2
 	ADDQ       R9, CX
 	PREFETCHT0 (CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done46
+	JEQ        done49
 
-next45:
+next48:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -873,19 +892,38 @@ next45:
 	VFMADD231PS  (R15), Y3, Y1
 	VFMADD231PS  32(R15), Y3, Y2
 	BLSRQ        R13, R13
-	JNE          next45
+	JNE          next48
 
-done46:
+done49:
 	VMOVUPS Y1, (AX)
 	CMPQ    R10, $0x08
-	JLT     partial47
+	JLT     partial50
 	VMOVUPS Y2, 32(AX)
-	JMP     done48
+	JMP     done51
 
-partial47:
-	VMASKMOVPS Y2, Y0, 32(AX)
+partial50:
+	LEAQ         32(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip52
+	VMOVUPS      X2, (R13)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $0x10, R13
 
-done48:
+skip52:
+	TESTQ    $0x00000002, R10
+	JEQ      skip53
+	VMOVSD   X2, (R13)
+	VMOVHLPS X2, X2, X2
+	ADDQ     $0x08, R13
+
+skip53:
+	TESTQ  $0x00000001, R10
+	JEQ    skip54
+	VMOVSS X2, (R13)
+	ADDQ   $0x04, R13
+
+skip54:
+done51:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -894,14 +932,14 @@ done48:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop43
+	JLT  loop46
 
-done44:
+done47:
 	JMP done34
 
-wider42:
+wider45:
 	CMPQ    R10, $0x00000018
-	JGT     wider49
+	JGT     wider55
 	SUBQ    $0x00000010, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -910,9 +948,9 @@ wider42:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done51
+	JGE     done57
 
-loop50:
+loop56:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMASKMOVPS 64(CX), Y0, Y3
@@ -921,9 +959,9 @@ loop50:
 	PREFETCHT0 64(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done53
+	JEQ        done59
 
-next52:
+next58:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -934,20 +972,39 @@ next52:
 	VFMADD231PS  32(R15), Y4, Y2
 	VFMADD231PS  64(R15), Y4, Y3
 	BLSRQ        R13, R13
-	JNE          next52
+	JNE          next58
 
-done53:
+done59:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	CMPQ    R10, $0x08
-	JLT     partial54
+	JLT     partial60
 	VMOVUPS Y3, 64(AX)
-	JMP     done55
+	JMP     done61
 
-partial54:
-	VMASKMOVPS Y3, Y0, 64(AX)
+partial60:
+	LEAQ         64(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip62
+	VMOVUPS      X3, (R13)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $0x10, R13
 
-done55:
+skip62:
+	TESTQ    $0x00000002, R10
+	JEQ      skip63
+	VMOVSD   X3, (R13)
+	VMOVHLPS X3, X3, X3
+	ADDQ     $0x08, R13
+
+skip63:
+	TESTQ  $0x00000001, R10
+	JEQ    skip64
+	VMOVSS X3, (R13)
+	ADDQ   $0x04, R13
+
+skip64:
+done61:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -956,14 +1013,14 @@ done55:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop50
+	JLT  loop56
 
-done51:
+done57:
 	JMP done34
 
-wider49:
+wider55:
 	CMPQ    R10, $0x00000020
-	JGT     wider56
+	JGT     wider65
 	SUBQ    $0x00000018, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -972,9 +1029,9 @@ wider49:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done58
+	JGE     done67
 
-loop57:
+loop66:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -984,9 +1041,9 @@ loop57:
 	PREFETCHT0 64(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done60
+	JEQ        done69
 
-next59:
+next68:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -998,21 +1055,40 @@ next59:
 	VFMADD231PS  64(R15), Y5, Y3
 	VFMADD231PS  96(R15), Y5, Y4
 	BLSRQ        R13, R13
-	JNE          next59
+	JNE          next68
 
-done60:
+done69:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
 	CMPQ    R10, $0x08
-	JLT     partial61
+	JLT     partial70
 	VMOVUPS Y4, 96(AX)
-	JMP     done62
+	JMP     done71
 
-partial61:
-	VMASKMOVPS Y4, Y0, 96(AX)
+partial70:
+	LEAQ         96(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip72
+	VMOVUPS      X4, (R13)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $0x10, R13
 
-done62:
+skip72:
+	TESTQ    $0x00000002, R10
+	JEQ      skip73
+	VMOVSD   X4, (R13)
+	VMOVHLPS X4, X4, X4
+	ADDQ     $0x08, R13
+
+skip73:
+	TESTQ  $0x00000001, R10
+	JEQ    skip74
+	VMOVSS X4, (R13)
+	ADDQ   $0x04, R13
+
+skip74:
+done71:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -1021,14 +1097,14 @@ done62:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop57
+	JLT  loop66
 
-done58:
+done67:
 	JMP done34
 
-wider56:
+wider65:
 	CMPQ    R10, $0x00000028
-	JGT     wider63
+	JGT     wider75
 	SUBQ    $0x00000020, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -1037,9 +1113,9 @@ wider56:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done65
+	JGE     done77
 
-loop64:
+loop76:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1051,9 +1127,9 @@ loop64:
 	PREFETCHT0 128(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done67
+	JEQ        done79
 
-next66:
+next78:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -1066,22 +1142,41 @@ next66:
 	VFMADD231PS  96(R15), Y6, Y4
 	VFMADD231PS  128(R15), Y6, Y5
 	BLSRQ        R13, R13
-	JNE          next66
+	JNE          next78
 
-done67:
+done79:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
 	VMOVUPS Y4, 96(AX)
 	CMPQ    R10, $0x08
-	JLT     partial68
+	JLT     partial80
 	VMOVUPS Y5, 128(AX)
-	JMP     done69
+	JMP     done81
 
-partial68:
-	VMASKMOVPS Y5, Y0, 128(AX)
+partial80:
+	LEAQ         128(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip82
+	VMOVUPS      X5, (R13)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $0x10, R13
 
-done69:
+skip82:
+	TESTQ    $0x00000002, R10
+	JEQ      skip83
+	VMOVSD   X5, (R13)
+	VMOVHLPS X5, X5, X5
+	ADDQ     $0x08, R13
+
+skip83:
+	TESTQ  $0x00000001, R10
+	JEQ    skip84
+	VMOVSS X5, (R13)
+	ADDQ   $0x04, R13
+
+skip84:
+done81:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -1090,14 +1185,14 @@ done69:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop64
+	JLT  loop76
 
-done65:
+done77:
 	JMP done34
 
-wider63:
+wider75:
 	CMPQ    R10, $0x00000030
-	JGT     wider70
+	JGT     wider85
 	SUBQ    $0x00000028, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -1106,9 +1201,9 @@ wider63:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done72
+	JGE     done87
 
-loop71:
+loop86:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1121,9 +1216,9 @@ loop71:
 	PREFETCHT0 128(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done74
+	JEQ        done89
 
-next73:
+next88:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -1137,23 +1232,42 @@ next73:
 	VFMADD231PS  128(R15), Y7, Y5
 	VFMADD231PS  160(R15), Y7, Y6
 	BLSRQ        R13, R13
-	JNE          next73
+	JNE          next88
 
-done74:
+done89:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
 	VMOVUPS Y4, 96(AX)
 	VMOVUPS Y5, 128(AX)
 	CMPQ    R10, $0x08
-	JLT     partial75
+	JLT     partial90
 	VMOVUPS Y6, 160(AX)
-	JMP     done76
+	JMP     done91
 
-partial75:
-	VMASKMOVPS Y6, Y0, 160(AX)
+partial90:
+	LEAQ         160(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip92
+	VMOVUPS      X6, (R13)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $0x10, R13
 
-done76:
+skip92:
+	TESTQ    $0x00000002, R10
+	JEQ      skip93
+	VMOVSD   X6, (R13)
+	VMOVHLPS X6, X6, X6
+	ADDQ     $0x08, R13
+
+skip93:
+	TESTQ  $0x00000001, R10
+	JEQ    skip94
+	VMOVSS X6, (R13)
+	ADDQ   $0x04, R13
+
+skip94:
+done91:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -1162,14 +1276,14 @@ done76:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop71
+	JLT  loop86
 
-done72:
+done87:
 	JMP done34
 
-wider70:
+wider85:
 	CMPQ    R10, $0x00000038
-	JGT     wider77
+	JGT     wider95
 	SUBQ    $0x00000030, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -1178,9 +1292,9 @@ wider70:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done79
+	JGE     done97
 
-loop78:
+loop96:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1195,9 +1309,9 @@ loop78:
 	PREFETCHT0 192(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done81
+	JEQ        done99
 
-next80:
+next98:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -1212,9 +1326,9 @@ next80:
 	VFMADD231PS  160(R15), Y8, Y6
 	VFMADD231PS  192(R15), Y8, Y7
 	BLSRQ        R13, R13
-	JNE          next80
+	JNE          next98
 
-done81:
+done99:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -1222,14 +1336,33 @@ done81:
 	VMOVUPS Y5, 128(AX)
 	VMOVUPS Y6, 160(AX)
 	CMPQ    R10, $0x08
-	JLT     partial82
+	JLT     partial100
 	VMOVUPS Y7, 192(AX)
-	JMP     done83
+	JMP     done101
 
-partial82:
-	VMASKMOVPS Y7, Y0, 192(AX)
+partial100:
+	LEAQ         192(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip102
+	VMOVUPS      X7, (R13)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         $0x10, R13
 
-done83:
+skip102:
+	TESTQ    $0x00000002, R10
+	JEQ      skip103
+	VMOVSD   X7, (R13)
+	VMOVHLPS X7, X7, X7
+	ADDQ     $0x08, R13
+
+skip103:
+	TESTQ  $0x00000001, R10
+	JEQ    skip104
+	VMOVSS X7, (R13)
+	ADDQ   $0x04, R13
+
+skip104:
+done101:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -1238,14 +1371,14 @@ done83:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop78
+	JLT  loop96
 
-done79:
+done97:
 	JMP done34
 
-wider77:
+wider95:
 	CMPQ    R10, $0x00000040
-	JGT     wider84
+	JGT     wider105
 	SUBQ    $0x00000038, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -1254,9 +1387,9 @@ wider77:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done86
+	JGE     done107
 
-loop85:
+loop106:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1272,9 +1405,9 @@ loop85:
 	PREFETCHT0 192(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done88
+	JEQ        done109
 
-next87:
+next108:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -1290,9 +1423,9 @@ next87:
 	VFMADD231PS  192(R15), Y9, Y7
 	VFMADD231PS  224(R15), Y9, Y8
 	BLSRQ        R13, R13
-	JNE          next87
+	JNE          next108
 
-done88:
+done109:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -1301,14 +1434,33 @@ done88:
 	VMOVUPS Y6, 160(AX)
 	VMOVUPS Y7, 192(AX)
 	CMPQ    R10, $0x08
-	JLT     partial89
+	JLT     partial110
 	VMOVUPS Y8, 224(AX)
-	JMP     done90
+	JMP     done111
 
-partial89:
-	VMASKMOVPS Y8, Y0, 224(AX)
+partial110:
+	LEAQ         224(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip112
+	VMOVUPS      X8, (R13)
+	VEXTRACTF128 $0x01, Y8, X8
+	ADDQ         $0x10, R13
 
-done90:
+skip112:
+	TESTQ    $0x00000002, R10
+	JEQ      skip113
+	VMOVSD   X8, (R13)
+	VMOVHLPS X8, X8, X8
+	ADDQ     $0x08, R13
+
+skip113:
+	TESTQ  $0x00000001, R10
+	JEQ    skip114
+	VMOVSS X8, (R13)
+	ADDQ   $0x04, R13
+
+skip114:
+done111:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -1317,14 +1469,14 @@ done90:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop85
+	JLT  loop106
 
-done86:
+done107:
 	JMP done34
 
-wider84:
+wider105:
 	CMPQ    R10, $0x00000048
-	JGT     wider91
+	JGT     wider115
 	SUBQ    $0x00000040, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -1333,9 +1485,9 @@ wider84:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done93
+	JGE     done117
 
-loop92:
+loop116:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1353,9 +1505,9 @@ loop92:
 	PREFETCHT0 256(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done95
+	JEQ        done119
 
-next94:
+next118:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -1372,9 +1524,9 @@ next94:
 	VFMADD231PS  224(R15), Y10, Y8
 	VFMADD231PS  256(R15), Y10, Y9
 	BLSRQ        R13, R13
-	JNE          next94
+	JNE          next118
 
-done95:
+done119:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -1384,14 +1536,33 @@ done95:
 	VMOVUPS Y7, 192(AX)
 	VMOVUPS Y8, 224(AX)
 	CMPQ    R10, $0x08
-	JLT     partial96
+	JLT     partial120
 	VMOVUPS Y9, 256(AX)
-	JMP     done97
+	JMP     done121
 
-partial96:
-	VMASKMOVPS Y9, Y0, 256(AX)
+partial120:
+	LEAQ         256(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip122
+	VMOVUPS      X9, (R13)
+	VEXTRACTF128 $0x01, Y9, X9
+	ADDQ         $0x10, R13
 
-done97:
+skip122:
+	TESTQ    $0x00000002, R10
+	JEQ      skip123
+	VMOVSD   X9, (R13)
+	VMOVHLPS X9, X9, X9
+	ADDQ     $0x08, R13
+
+skip123:
+	TESTQ  $0x00000001, R10
+	JEQ    skip124
+	VMOVSS X9, (R13)
+	ADDQ   $0x04, R13
+
+skip124:
+done121:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -1400,14 +1571,14 @@ done97:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop92
+	JLT  loop116
 
-done93:
+done117:
 	JMP done34
 
-wider91:
+wider115:
 	CMPQ    R10, $0x00000050
-	JGT     wider98
+	JGT     wider125
 	SUBQ    $0x00000048, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -1416,9 +1587,9 @@ wider91:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done100
+	JGE     done127
 
-loop99:
+loop126:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1437,9 +1608,9 @@ loop99:
 	PREFETCHT0 256(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done102
+	JEQ        done129
 
-next101:
+next128:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -1457,9 +1628,9 @@ next101:
 	VFMADD231PS  256(R15), Y11, Y9
 	VFMADD231PS  288(R15), Y11, Y10
 	BLSRQ        R13, R13
-	JNE          next101
+	JNE          next128
 
-done102:
+done129:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -1470,14 +1641,33 @@ done102:
 	VMOVUPS Y8, 224(AX)
 	VMOVUPS Y9, 256(AX)
 	CMPQ    R10, $0x08
-	JLT     partial103
+	JLT     partial130
 	VMOVUPS Y10, 288(AX)
-	JMP     done104
+	JMP     done131
 
-partial103:
-	VMASKMOVPS Y10, Y0, 288(AX)
+partial130:
+	LEAQ         288(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip132
+	VMOVUPS      X10, (R13)
+	VEXTRACTF128 $0x01, Y10, X10
+	ADDQ         $0x10, R13
 
-done104:
+skip132:
+	TESTQ    $0x00000002, R10
+	JEQ      skip133
+	VMOVSD   X10, (R13)
+	VMOVHLPS X10, X10, X10
+	ADDQ     $0x08, R13
+
+skip133:
+	TESTQ  $0x00000001, R10
+	JEQ    skip134
+	VMOVSS X10, (R13)
+	ADDQ   $0x04, R13
+
+skip134:
+done131:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -1486,14 +1676,14 @@ done104:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop99
+	JLT  loop126
 
-done100:
+done127:
 	JMP done34
 
-wider98:
+wider125:
 	CMPQ    R10, $0x00000058
-	JGT     wider105
+	JGT     wider135
 	SUBQ    $0x00000050, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -1502,9 +1692,9 @@ wider98:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done107
+	JGE     done137
 
-loop106:
+loop136:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1525,9 +1715,9 @@ loop106:
 	PREFETCHT0 320(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done109
+	JEQ        done139
 
-next108:
+next138:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -1546,9 +1736,9 @@ next108:
 	VFMADD231PS  288(R15), Y12, Y10
 	VFMADD231PS  320(R15), Y12, Y11
 	BLSRQ        R13, R13
-	JNE          next108
+	JNE          next138
 
-done109:
+done139:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -1560,14 +1750,33 @@ done109:
 	VMOVUPS Y9, 256(AX)
 	VMOVUPS Y10, 288(AX)
 	CMPQ    R10, $0x08
-	JLT     partial110
+	JLT     partial140
 	VMOVUPS Y11, 320(AX)
-	JMP     done111
+	JMP     done141
 
-partial110:
-	VMASKMOVPS Y11, Y0, 320(AX)
+partial140:
+	LEAQ         320(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip142
+	VMOVUPS      X11, (R13)
+	VEXTRACTF128 $0x01, Y11, X11
+	ADDQ         $0x10, R13
 
-done111:
+skip142:
+	TESTQ    $0x00000002, R10
+	JEQ      skip143
+	VMOVSD   X11, (R13)
+	VMOVHLPS X11, X11, X11
+	ADDQ     $0x08, R13
+
+skip143:
+	TESTQ  $0x00000001, R10
+	JEQ    skip144
+	VMOVSS X11, (R13)
+	ADDQ   $0x04, R13
+
+skip144:
+done141:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -1576,14 +1785,14 @@ done111:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop106
+	JLT  loop136
 
-done107:
+done137:
 	JMP done34
 
-wider105:
+wider135:
 	CMPQ    R10, $0x00000060
-	JGT     wider112
+	JGT     wider145
 	SUBQ    $0x00000058, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -1592,9 +1801,9 @@ wider105:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done114
+	JGE     done147
 
-loop113:
+loop146:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1616,9 +1825,9 @@ loop113:
 	PREFETCHT0 320(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done116
+	JEQ        done149
 
-next115:
+next148:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -1638,9 +1847,9 @@ next115:
 	VFMADD231PS  320(R15), Y13, Y11
 	VFMADD231PS  352(R15), Y13, Y12
 	BLSRQ        R13, R13
-	JNE          next115
+	JNE          next148
 
-done116:
+done149:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -1653,14 +1862,33 @@ done116:
 	VMOVUPS Y10, 288(AX)
 	VMOVUPS Y11, 320(AX)
 	CMPQ    R10, $0x08
-	JLT     partial117
+	JLT     partial150
 	VMOVUPS Y12, 352(AX)
-	JMP     done118
+	JMP     done151
 
-partial117:
-	VMASKMOVPS Y12, Y0, 352(AX)
+partial150:
+	LEAQ         352(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip152
+	VMOVUPS      X12, (R13)
+	VEXTRACTF128 $0x01, Y12, X12
+	ADDQ         $0x10, R13
 
-done118:
+skip152:
+	TESTQ    $0x00000002, R10
+	JEQ      skip153
+	VMOVSD   X12, (R13)
+	VMOVHLPS X12, X12, X12
+	ADDQ     $0x08, R13
+
+skip153:
+	TESTQ  $0x00000001, R10
+	JEQ    skip154
+	VMOVSS X12, (R13)
+	ADDQ   $0x04, R13
+
+skip154:
+done151:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -1669,14 +1897,14 @@ done118:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop113
+	JLT  loop146
 
-done114:
+done147:
 	JMP done34
 
-wider112:
+wider145:
 	CMPQ    R10, $0x00000068
-	JGT     wider119
+	JGT     wider155
 	SUBQ    $0x00000060, R10
 	MOVQ    R10, R12
 	LEAQ    laneWindow<>+32(SB), R11
@@ -1685,9 +1913,9 @@ wider112:
 	XORQ    R11, R11
 	MOVQ    nonZero_len+112(FP), R12
 	CMPQ    R11, R12
-	JGE     done121
+	JGE     done157
 
-loop120:
+loop156:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -1711,9 +1939,9 @@ loop120:
 	PREFETCHT0 384(CX)
 	MOVQ       (SI)(R11*8), R13
 	TESTQ      R13, R13
-	JEQ        done123
+	JEQ        done159
 
-next122:
+next158:
 	TZCNTQ       R13, R14
 	MOVQ         R14, R15
 	IMULQ        BX, R14
@@ -1734,9 +1962,9 @@ next122:
 	VFMADD231PS  352(R15), Y14, Y12
 	VFMADD231PS  384(R15), Y14, Y13
 	BLSRQ        R13, R13
-	JNE          next122
+	JNE          next158
 
-done123:
+done159:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -1750,14 +1978,33 @@ done123:
 	VMOVUPS Y11, 320(AX)
 	VMOVUPS Y12, 352(AX)
 	CMPQ    R10, $0x08
-	JLT     partial124
+	JLT     partial160
 	VMOVUPS Y13, 384(AX)
-	JMP     done125
+	JMP     done161
 
-partial124:
-	VMASKMOVPS Y13, Y0, 384(AX)
+partial160:
+	LEAQ         384(AX), R13
+	TESTQ        $0x00000004, R10
+	JEQ          skip162
+	VMOVUPS      X13, (R13)
+	VEXTRACTF128 $0x01, Y13, X13
+	ADDQ         $0x10, R13
 
-done125:
+skip162:
+	TESTQ    $0x00000002, R10
+	JEQ      skip163
+	VMOVSD   X13, (R13)
+	VMOVHLPS X13, X13, X13
+	ADDQ     $0x08, R13
+
+skip163:
+	TESTQ  $0x00000001, R10
+	JEQ    skip164
+	VMOVSS X13, (R13)
+	ADDQ   $0x04, R13
+
+skip164:
+done161:
 	MOVQ cStride+24(FP), R13
 	SHLQ $0x02, R13
 	ADDQ R13, AX
@@ -1766,18 +2013,18 @@ done125:
 	ADDQ R13, DX
 	ADDQ $0x00000001, R11
 	CMPQ R11, R12
-	JLT  loop120
+	JLT  loop156
 
-done121:
+done157:
 	JMP done34
 
-wider119:
+wider155:
 done34:
 	VZEROUPPER
 	RET
 
 // func packAVX2(panel []float32, width int, b []float32, bStride int, cols int, depth int)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·packAVX2(SB), NOSPLIT, $0-80
 	MOVQ    panel_base+0(FP), AX
 	MOVQ    b_base+32(FP), CX
@@ -1789,39 +2036,41 @@ TEXT ·packAVX2(SB), NOSPLIT, $0-80
 	SHLQ    $0x02, DI
 	MOVQ    cols+64(FP), R8
 	CMPQ    R8, $0x00000008
-	JGT     wider127
+	JGT     wider166
 	SUBQ    $0x00000000, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done129
+	JGE     done168
 
-loop128:
+loop167:
+	PREFETCHT1 (CX)(DX*8)
 	VMASKMOVPS (CX), Y0, Y1
 	VMOVUPS    Y1, (AX)
 	ADDQ       DX, CX
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop128
+	JLT        loop167
 
-done129:
-	JMP done126
+done168:
+	JMP done165
 
-wider127:
+wider166:
 	CMPQ    R8, $0x00000010
-	JGT     wider130
+	JGT     wider169
 	SUBQ    $0x00000008, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done132
+	JGE     done171
 
-loop131:
+loop170:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMASKMOVPS 32(CX), Y0, Y1
@@ -1830,54 +2079,58 @@ loop131:
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop131
+	JLT        loop170
 
-done132:
-	JMP done126
+done171:
+	JMP done165
 
-wider130:
+wider169:
 	CMPQ    R8, $0x00000018
-	JGT     wider133
+	JGT     wider172
 	SUBQ    $0x00000010, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done135
+	JGE     done174
 
-loop134:
+loop173:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    32(CX), Y1
 	VMOVUPS    Y1, 32(AX)
+	PREFETCHT1 64(CX)(DX*8)
 	VMASKMOVPS 64(CX), Y0, Y1
 	VMOVUPS    Y1, 64(AX)
 	ADDQ       DX, CX
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop134
+	JLT        loop173
 
-done135:
-	JMP done126
+done174:
+	JMP done165
 
-wider133:
+wider172:
 	CMPQ    R8, $0x00000020
-	JGT     wider136
+	JGT     wider175
 	SUBQ    $0x00000018, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done138
+	JGE     done177
 
-loop137:
+loop176:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    32(CX), Y1
 	VMOVUPS    Y1, 32(AX)
+	PREFETCHT1 64(CX)(DX*8)
 	VMOVUPS    64(CX), Y1
 	VMOVUPS    Y1, 64(AX)
 	VMASKMOVPS 96(CX), Y0, Y1
@@ -1886,62 +2139,68 @@ loop137:
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop137
+	JLT        loop176
 
-done138:
-	JMP done126
+done177:
+	JMP done165
 
-wider136:
+wider175:
 	CMPQ    R8, $0x00000028
-	JGT     wider139
+	JGT     wider178
 	SUBQ    $0x00000020, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done141
+	JGE     done180
 
-loop140:
+loop179:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    32(CX), Y1
 	VMOVUPS    Y1, 32(AX)
+	PREFETCHT1 64(CX)(DX*8)
 	VMOVUPS    64(CX), Y1
 	VMOVUPS    Y1, 64(AX)
 	VMOVUPS    96(CX), Y1
 	VMOVUPS    Y1, 96(AX)
+	PREFETCHT1 128(CX)(DX*8)
 	VMASKMOVPS 128(CX), Y0, Y1
 	VMOVUPS    Y1, 128(AX)
 	ADDQ       DX, CX
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop140
+	JLT        loop179
 
-done141:
-	JMP done126
+done180:
+	JMP done165
 
-wider139:
+wider178:
 	CMPQ    R8, $0x00000030
-	JGT     wider142
+	JGT     wider181
 	SUBQ    $0x00000028, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done144
+	JGE     done183
 
-loop143:
+loop182:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    32(CX), Y1
 	VMOVUPS    Y1, 32(AX)
+	PREFETCHT1 64(CX)(DX*8)
 	VMOVUPS    64(CX), Y1
 	VMOVUPS    Y1, 64(AX)
 	VMOVUPS    96(CX), Y1
 	VMOVUPS    Y1, 96(AX)
+	PREFETCHT1 128(CX)(DX*8)
 	VMOVUPS    128(CX), Y1
 	VMOVUPS    Y1, 128(AX)
 	VMASKMOVPS 160(CX), Y0, Y1
@@ -1950,70 +2209,78 @@ loop143:
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop143
+	JLT        loop182
 
-done144:
-	JMP done126
+done183:
+	JMP done165
 
-wider142:
+wider181:
 	CMPQ    R8, $0x00000038
-	JGT     wider145
+	JGT     wider184
 	SUBQ    $0x00000030, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done147
+	JGE     done186
 
-loop146:
+loop185:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    32(CX), Y1
 	VMOVUPS    Y1, 32(AX)
+	PREFETCHT1 64(CX)(DX*8)
 	VMOVUPS    64(CX), Y1
 	VMOVUPS    Y1, 64(AX)
 	VMOVUPS    96(CX), Y1
 	VMOVUPS    Y1, 96(AX)
+	PREFETCHT1 128(CX)(DX*8)
 	VMOVUPS    128(CX), Y1
 	VMOVUPS    Y1, 128(AX)
 	VMOVUPS    160(CX), Y1
 	VMOVUPS    Y1, 160(AX)
+	PREFETCHT1 192(CX)(DX*8)
 	VMASKMOVPS 192(CX), Y0, Y1
 	VMOVUPS    Y1, 192(AX)
 	ADDQ       DX, CX
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop146
+	JLT        loop185
 
-done147:
-	JMP done126
+done186:
+	JMP done165
 
-wider145:
+wider184:
 	CMPQ    R8, $0x00000040
-	JGT     wider148
+	JGT     wider187
 	SUBQ    $0x00000038, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done150
+	JGE     done189
 
-loop149:
+loop188:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    32(CX), Y1
 	VMOVUPS    Y1, 32(AX)
+	PREFETCHT1 64(CX)(DX*8)
 	VMOVUPS    64(CX), Y1
 	VMOVUPS    Y1, 64(AX)
 	VMOVUPS    96(CX), Y1
 	VMOVUPS    Y1, 96(AX)
+	PREFETCHT1 128(CX)(DX*8)
 	VMOVUPS    128(CX), Y1
 	VMOVUPS    Y1, 128(AX)
 	VMOVUPS    160(CX), Y1
 	VMOVUPS    Y1, 160(AX)
+	PREFETCHT1 192(CX)(DX*8)
 	VMOVUPS    192(CX), Y1
 	VMOVUPS    Y1, 192(AX)
 	VMASKMOVPS 224(CX), Y0, Y1
@@ -2022,78 +2289,88 @@ loop149:
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop149
+	JLT        loop188
 
-done150:
-	JMP done126
+done189:
+	JMP done165
 
-wider148:
+wider187:
 	CMPQ    R8, $0x00000048
-	JGT     wider151
+	JGT     wider190
 	SUBQ    $0x00000040, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done153
+	JGE     done192
 
-loop152:
+loop191:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    32(CX), Y1
 	VMOVUPS    Y1, 32(AX)
+	PREFETCHT1 64(CX)(DX*8)
 	VMOVUPS    64(CX), Y1
 	VMOVUPS    Y1, 64(AX)
 	VMOVUPS    96(CX), Y1
 	VMOVUPS    Y1, 96(AX)
+	PREFETCHT1 128(CX)(DX*8)
 	VMOVUPS    128(CX), Y1
 	VMOVUPS    Y1, 128(AX)
 	VMOVUPS    160(CX), Y1
 	VMOVUPS    Y1, 160(AX)
+	PREFETCHT1 192(CX)(DX*8)
 	VMOVUPS    192(CX), Y1
 	VMOVUPS    Y1, 192(AX)
 	VMOVUPS    224(CX), Y1
 	VMOVUPS    Y1, 224(AX)
+	PREFETCHT1 256(CX)(DX*8)
 	VMASKMOVPS 256(CX), Y0, Y1
 	VMOVUPS    Y1, 256(AX)
 	ADDQ       DX, CX
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop152
+	JLT        loop191
 
-done153:
-	JMP done126
+done192:
+	JMP done165
 
-wider151:
+wider190:
 	CMPQ    R8, $0x00000050
-	JGT     wider154
+	JGT     wider193
 	SUBQ    $0x00000048, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done156
+	JGE     done195
 
-loop155:
+loop194:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    32(CX), Y1
 	VMOVUPS    Y1, 32(AX)
+	PREFETCHT1 64(CX)(DX*8)
 	VMOVUPS    64(CX), Y1
 	VMOVUPS    Y1, 64(AX)
 	VMOVUPS    96(CX), Y1
 	VMOVUPS    Y1, 96(AX)
+	PREFETCHT1 128(CX)(DX*8)
 	VMOVUPS    128(CX), Y1
 	VMOVUPS    Y1, 128(AX)
 	VMOVUPS    160(CX), Y1
 	VMOVUPS    Y1, 160(AX)
+	PREFETCHT1 192(CX)(DX*8)
 	VMOVUPS    192(CX), Y1
 	VMOVUPS    Y1, 192(AX)
 	VMOVUPS    224(CX), Y1
 	VMOVUPS    Y1, 224(AX)
+	PREFETCHT1 256(CX)(DX*8)
 	VMOVUPS    256(CX), Y1
 	VMOVUPS    Y1, 256(AX)
 	VMASKMOVPS 288(CX), Y0, Y1
@@ -2102,86 +2379,98 @@ loop155:
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop155
+	JLT        loop194
 
-done156:
-	JMP done126
+done195:
+	JMP done165
 
-wider154:
+wider193:
 	CMPQ    R8, $0x00000058
-	JGT     wider157
+	JGT     wider196
 	SUBQ    $0x00000050, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done159
+	JGE     done198
 
-loop158:
+loop197:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    32(CX), Y1
 	VMOVUPS    Y1, 32(AX)
+	PREFETCHT1 64(CX)(DX*8)
 	VMOVUPS    64(CX), Y1
 	VMOVUPS    Y1, 64(AX)
 	VMOVUPS    96(CX), Y1
 	VMOVUPS    Y1, 96(AX)
+	PREFETCHT1 128(CX)(DX*8)
 	VMOVUPS    128(CX), Y1
 	VMOVUPS    Y1, 128(AX)
 	VMOVUPS    160(CX), Y1
 	VMOVUPS    Y1, 160(AX)
+	PREFETCHT1 192(CX)(DX*8)
 	VMOVUPS    192(CX), Y1
 	VMOVUPS    Y1, 192(AX)
 	VMOVUPS    224(CX), Y1
 	VMOVUPS    Y1, 224(AX)
+	PREFETCHT1 256(CX)(DX*8)
 	VMOVUPS    256(CX), Y1
 	VMOVUPS    Y1, 256(AX)
 	VMOVUPS    288(CX), Y1
 	VMOVUPS    Y1, 288(AX)
+	PREFETCHT1 320(CX)(DX*8)
 	VMASKMOVPS 320(CX), Y0, Y1
 	VMOVUPS    Y1, 320(AX)
 	ADDQ       DX, CX
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop158
+	JLT        loop197
 
-done159:
-	JMP done126
+done198:
+	JMP done165
 
-wider157:
+wider196:
 	CMPQ    R8, $0x00000060
-	JGT     wider160
+	JGT     wider199
 	SUBQ    $0x00000058, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done162
+	JGE     done201
 
-loop161:
+loop200:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    32(CX), Y1
 	VMOVUPS    Y1, 32(AX)
+	PREFETCHT1 64(CX)(DX*8)
 	VMOVUPS    64(CX), Y1
 	VMOVUPS    Y1, 64(AX)
 	VMOVUPS    96(CX), Y1
 	VMOVUPS    Y1, 96(AX)
+	PREFETCHT1 128(CX)(DX*8)
 	VMOVUPS    128(CX), Y1
 	VMOVUPS    Y1, 128(AX)
 	VMOVUPS    160(CX), Y1
 	VMOVUPS    Y1, 160(AX)
+	PREFETCHT1 192(CX)(DX*8)
 	VMOVUPS    192(CX), Y1
 	VMOVUPS    Y1, 192(AX)
 	VMOVUPS    224(CX), Y1
 	VMOVUPS    Y1, 224(AX)
+	PREFETCHT1 256(CX)(DX*8)
 	VMOVUPS    256(CX), Y1
 	VMOVUPS    Y1, 256(AX)
 	VMOVUPS    288(CX), Y1
 	VMOVUPS    Y1, 288(AX)
+	PREFETCHT1 320(CX)(DX*8)
 	VMOVUPS    320(CX), Y1
 	VMOVUPS    Y1, 320(AX)
 	VMASKMOVPS 352(CX), Y0, Y1
@@ -2190,60 +2479,67 @@ loop161:
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop161
+	JLT        loop200
 
-done162:
-	JMP done126
+done201:
+	JMP done165
 
-wider160:
+wider199:
 	CMPQ    R8, $0x00000068
-	JGT     wider163
+	JGT     wider202
 	SUBQ    $0x00000060, R8
 	MOVQ    R8, R9
 	LEAQ    laneWindow<>+32(SB), R8
 	NEGQ    R9
 	VMOVUPS (R8)(R9*4), Y0
 	CMPQ    SI, BX
-	JGE     done165
+	JGE     done204
 
-loop164:
+loop203:
+	PREFETCHT1 (CX)(DX*8)
 	VMOVUPS    (CX), Y1
 	VMOVUPS    Y1, (AX)
 	VMOVUPS    32(CX), Y1
 	VMOVUPS    Y1, 32(AX)
+	PREFETCHT1 64(CX)(DX*8)
 	VMOVUPS    64(CX), Y1
 	VMOVUPS    Y1, 64(AX)
 	VMOVUPS    96(CX), Y1
 	VMOVUPS    Y1, 96(AX)
+	PREFETCHT1 128(CX)(DX*8)
 	VMOVUPS    128(CX), Y1
 	VMOVUPS    Y1, 128(AX)
 	VMOVUPS    160(CX), Y1
 	VMOVUPS    Y1, 160(AX)
+	PREFETCHT1 192(CX)(DX*8)
 	VMOVUPS    192(CX), Y1
 	VMOVUPS    Y1, 192(AX)
 	VMOVUPS    224(CX), Y1
 	VMOVUPS    Y1, 224(AX)
+	PREFETCHT1 256(CX)(DX*8)
 	VMOVUPS    256(CX), Y1
 	VMOVUPS    Y1, 256(AX)
 	VMOVUPS    288(CX), Y1
 	VMOVUPS    Y1, 288(AX)
+	PREFETCHT1 320(CX)(DX*8)
 	VMOVUPS    320(CX), Y1
 	VMOVUPS    Y1, 320(AX)
 	VMOVUPS    352(CX), Y1
 	VMOVUPS    Y1, 352(AX)
+	PREFETCHT1 384(CX)(DX*8)
 	VMASKMOVPS 384(CX), Y0, Y1
 	VMOVUPS    Y1, 384(AX)
 	ADDQ       DX, CX
 	ADDQ       DI, AX
 	ADDQ       $0x00000001, SI
 	CMPQ       SI, BX
-	JLT        loop164
+	JLT        loop203
 
+done204:
+	JMP done165
+
+wider202:
 done165:
-	JMP done126
-
-wider163:
-done126:
 	VZEROUPPER
 	RET
 
@@ -2260,7 +2556,7 @@ TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-176
 	SHLQ    $0x02, R8
 	MOVQ    cols+168(FP), R9
 	CMPQ    R9, $0x00000008
-	JGT     wider167
+	JGT     wider206
 	SUBQ    $0x00000000, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -2269,15 +2565,15 @@ TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-176
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done169
+	JGE     done208
 
-loop168:
+loop207:
 	VMASKMOVPS (CX), Y0, Y1
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done171
+	JGE        done210
 
-loop170:
+loop209:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -2286,18 +2582,37 @@ loop170:
 	VFMADD231PS  Y3, Y2, Y1
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop170
+	JLT          loop209
 
-done171:
+done210:
 	CMPQ    R9, $0x08
-	JLT     partial172
+	JLT     partial211
 	VMOVUPS Y1, (AX)
-	JMP     done173
+	JMP     done212
 
-partial172:
-	VMASKMOVPS Y1, Y0, (AX)
+partial211:
+	LEAQ         (AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip213
+	VMOVUPS      X1, (R12)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $0x10, R12
 
-done173:
+skip213:
+	TESTQ    $0x00000002, R9
+	JEQ      skip214
+	VMOVSD   X1, (R12)
+	VMOVHLPS X1, X1, X1
+	ADDQ     $0x08, R12
+
+skip214:
+	TESTQ  $0x00000001, R9
+	JEQ    skip215
+	VMOVSS X1, (R12)
+	ADDQ   $0x04, R12
+
+skip215:
+done212:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -2306,14 +2621,14 @@ done173:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop168
+	JLT  loop207
 
-done169:
-	JMP done166
+done208:
+	JMP done205
 
-wider167:
+wider206:
 	CMPQ    R9, $0x00000010
-	JGT     wider174
+	JGT     wider216
 	SUBQ    $0x00000008, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -2322,16 +2637,16 @@ wider167:
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done176
+	JGE     done218
 
-loop175:
+loop217:
 	VMOVUPS    (CX), Y1
 	VMASKMOVPS 32(CX), Y0, Y2
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done178
+	JGE        done220
 
-loop177:
+loop219:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -2341,19 +2656,38 @@ loop177:
 	VFMADD231PS  Y4, Y3, Y2
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop177
+	JLT          loop219
 
-done178:
+done220:
 	VMOVUPS Y1, (AX)
 	CMPQ    R9, $0x08
-	JLT     partial179
+	JLT     partial221
 	VMOVUPS Y2, 32(AX)
-	JMP     done180
+	JMP     done222
 
-partial179:
-	VMASKMOVPS Y2, Y0, 32(AX)
+partial221:
+	LEAQ         32(AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip223
+	VMOVUPS      X2, (R12)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $0x10, R12
 
-done180:
+skip223:
+	TESTQ    $0x00000002, R9
+	JEQ      skip224
+	VMOVSD   X2, (R12)
+	VMOVHLPS X2, X2, X2
+	ADDQ     $0x08, R12
+
+skip224:
+	TESTQ  $0x00000001, R9
+	JEQ    skip225
+	VMOVSS X2, (R12)
+	ADDQ   $0x04, R12
+
+skip225:
+done222:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -2362,14 +2696,14 @@ done180:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop175
+	JLT  loop217
 
-done176:
-	JMP done166
+done218:
+	JMP done205
 
-wider174:
+wider216:
 	CMPQ    R9, $0x00000018
-	JGT     wider181
+	JGT     wider226
 	SUBQ    $0x00000010, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -2378,17 +2712,17 @@ wider174:
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done183
+	JGE     done228
 
-loop182:
+loop227:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMASKMOVPS 64(CX), Y0, Y3
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done185
+	JGE        done230
 
-loop184:
+loop229:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -2399,20 +2733,39 @@ loop184:
 	VFMADD231PS  Y5, Y4, Y3
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop184
+	JLT          loop229
 
-done185:
+done230:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	CMPQ    R9, $0x08
-	JLT     partial186
+	JLT     partial231
 	VMOVUPS Y3, 64(AX)
-	JMP     done187
+	JMP     done232
 
-partial186:
-	VMASKMOVPS Y3, Y0, 64(AX)
+partial231:
+	LEAQ         64(AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip233
+	VMOVUPS      X3, (R12)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $0x10, R12
 
-done187:
+skip233:
+	TESTQ    $0x00000002, R9
+	JEQ      skip234
+	VMOVSD   X3, (R12)
+	VMOVHLPS X3, X3, X3
+	ADDQ     $0x08, R12
+
+skip234:
+	TESTQ  $0x00000001, R9
+	JEQ    skip235
+	VMOVSS X3, (R12)
+	ADDQ   $0x04, R12
+
+skip235:
+done232:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -2421,14 +2774,14 @@ done187:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop182
+	JLT  loop227
 
-done183:
-	JMP done166
+done228:
+	JMP done205
 
-wider181:
+wider226:
 	CMPQ    R9, $0x00000020
-	JGT     wider188
+	JGT     wider236
 	SUBQ    $0x00000018, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -2437,18 +2790,18 @@ wider181:
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done190
+	JGE     done238
 
-loop189:
+loop237:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
 	VMASKMOVPS 96(CX), Y0, Y4
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done192
+	JGE        done240
 
-loop191:
+loop239:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -2460,21 +2813,40 @@ loop191:
 	VFMADD231PS  Y6, Y5, Y4
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop191
+	JLT          loop239
 
-done192:
+done240:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
 	CMPQ    R9, $0x08
-	JLT     partial193
+	JLT     partial241
 	VMOVUPS Y4, 96(AX)
-	JMP     done194
+	JMP     done242
 
-partial193:
-	VMASKMOVPS Y4, Y0, 96(AX)
+partial241:
+	LEAQ         96(AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip243
+	VMOVUPS      X4, (R12)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $0x10, R12
 
-done194:
+skip243:
+	TESTQ    $0x00000002, R9
+	JEQ      skip244
+	VMOVSD   X4, (R12)
+	VMOVHLPS X4, X4, X4
+	ADDQ     $0x08, R12
+
+skip244:
+	TESTQ  $0x00000001, R9
+	JEQ    skip245
+	VMOVSS X4, (R12)
+	ADDQ   $0x04, R12
+
+skip245:
+done242:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -2483,14 +2855,14 @@ done194:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop189
+	JLT  loop237
 
-done190:
-	JMP done166
+done238:
+	JMP done205
 
-wider188:
+wider236:
 	CMPQ    R9, $0x00000028
-	JGT     wider195
+	JGT     wider246
 	SUBQ    $0x00000020, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -2499,9 +2871,9 @@ wider188:
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done197
+	JGE     done248
 
-loop196:
+loop247:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -2509,9 +2881,9 @@ loop196:
 	VMASKMOVPS 128(CX), Y0, Y5
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done199
+	JGE        done250
 
-loop198:
+loop249:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -2524,22 +2896,41 @@ loop198:
 	VFMADD231PS  Y7, Y6, Y5
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop198
+	JLT          loop249
 
-done199:
+done250:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
 	VMOVUPS Y4, 96(AX)
 	CMPQ    R9, $0x08
-	JLT     partial200
+	JLT     partial251
 	VMOVUPS Y5, 128(AX)
-	JMP     done201
+	JMP     done252
 
-partial200:
-	VMASKMOVPS Y5, Y0, 128(AX)
+partial251:
+	LEAQ         128(AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip253
+	VMOVUPS      X5, (R12)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $0x10, R12
 
-done201:
+skip253:
+	TESTQ    $0x00000002, R9
+	JEQ      skip254
+	VMOVSD   X5, (R12)
+	VMOVHLPS X5, X5, X5
+	ADDQ     $0x08, R12
+
+skip254:
+	TESTQ  $0x00000001, R9
+	JEQ    skip255
+	VMOVSS X5, (R12)
+	ADDQ   $0x04, R12
+
+skip255:
+done252:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -2548,14 +2939,14 @@ done201:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop196
+	JLT  loop247
 
-done197:
-	JMP done166
+done248:
+	JMP done205
 
-wider195:
+wider246:
 	CMPQ    R9, $0x00000030
-	JGT     wider202
+	JGT     wider256
 	SUBQ    $0x00000028, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -2564,9 +2955,9 @@ wider195:
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done204
+	JGE     done258
 
-loop203:
+loop257:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -2575,9 +2966,9 @@ loop203:
 	VMASKMOVPS 160(CX), Y0, Y6
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done206
+	JGE        done260
 
-loop205:
+loop259:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -2591,23 +2982,42 @@ loop205:
 	VFMADD231PS  Y8, Y7, Y6
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop205
+	JLT          loop259
 
-done206:
+done260:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
 	VMOVUPS Y4, 96(AX)
 	VMOVUPS Y5, 128(AX)
 	CMPQ    R9, $0x08
-	JLT     partial207
+	JLT     partial261
 	VMOVUPS Y6, 160(AX)
-	JMP     done208
+	JMP     done262
 
-partial207:
-	VMASKMOVPS Y6, Y0, 160(AX)
+partial261:
+	LEAQ         160(AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip263
+	VMOVUPS      X6, (R12)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $0x10, R12
 
-done208:
+skip263:
+	TESTQ    $0x00000002, R9
+	JEQ      skip264
+	VMOVSD   X6, (R12)
+	VMOVHLPS X6, X6, X6
+	ADDQ     $0x08, R12
+
+skip264:
+	TESTQ  $0x00000001, R9
+	JEQ    skip265
+	VMOVSS X6, (R12)
+	ADDQ   $0x04, R12
+
+skip265:
+done262:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -2616,14 +3026,14 @@ done208:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop203
+	JLT  loop257
 
-done204:
-	JMP done166
+done258:
+	JMP done205
 
-wider202:
+wider256:
 	CMPQ    R9, $0x00000038
-	JGT     wider209
+	JGT     wider266
 	SUBQ    $0x00000030, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -2632,9 +3042,9 @@ wider202:
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done211
+	JGE     done268
 
-loop210:
+loop267:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -2644,9 +3054,9 @@ loop210:
 	VMASKMOVPS 192(CX), Y0, Y7
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done213
+	JGE        done270
 
-loop212:
+loop269:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -2661,9 +3071,9 @@ loop212:
 	VFMADD231PS  Y9, Y8, Y7
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop212
+	JLT          loop269
 
-done213:
+done270:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -2671,14 +3081,33 @@ done213:
 	VMOVUPS Y5, 128(AX)
 	VMOVUPS Y6, 160(AX)
 	CMPQ    R9, $0x08
-	JLT     partial214
+	JLT     partial271
 	VMOVUPS Y7, 192(AX)
-	JMP     done215
+	JMP     done272
 
-partial214:
-	VMASKMOVPS Y7, Y0, 192(AX)
+partial271:
+	LEAQ         192(AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip273
+	VMOVUPS      X7, (R12)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         $0x10, R12
 
-done215:
+skip273:
+	TESTQ    $0x00000002, R9
+	JEQ      skip274
+	VMOVSD   X7, (R12)
+	VMOVHLPS X7, X7, X7
+	ADDQ     $0x08, R12
+
+skip274:
+	TESTQ  $0x00000001, R9
+	JEQ    skip275
+	VMOVSS X7, (R12)
+	ADDQ   $0x04, R12
+
+skip275:
+done272:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -2687,14 +3116,14 @@ done215:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop210
+	JLT  loop267
 
-done211:
-	JMP done166
+done268:
+	JMP done205
 
-wider209:
+wider266:
 	CMPQ    R9, $0x00000040
-	JGT     wider216
+	JGT     wider276
 	SUBQ    $0x00000038, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -2703,9 +3132,9 @@ wider209:
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done218
+	JGE     done278
 
-loop217:
+loop277:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -2716,9 +3145,9 @@ loop217:
 	VMASKMOVPS 224(CX), Y0, Y8
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done220
+	JGE        done280
 
-loop219:
+loop279:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -2734,9 +3163,9 @@ loop219:
 	VFMADD231PS  Y10, Y9, Y8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop219
+	JLT          loop279
 
-done220:
+done280:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -2745,14 +3174,33 @@ done220:
 	VMOVUPS Y6, 160(AX)
 	VMOVUPS Y7, 192(AX)
 	CMPQ    R9, $0x08
-	JLT     partial221
+	JLT     partial281
 	VMOVUPS Y8, 224(AX)
-	JMP     done222
+	JMP     done282
 
-partial221:
-	VMASKMOVPS Y8, Y0, 224(AX)
+partial281:
+	LEAQ         224(AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip283
+	VMOVUPS      X8, (R12)
+	VEXTRACTF128 $0x01, Y8, X8
+	ADDQ         $0x10, R12
 
-done222:
+skip283:
+	TESTQ    $0x00000002, R9
+	JEQ      skip284
+	VMOVSD   X8, (R12)
+	VMOVHLPS X8, X8, X8
+	ADDQ     $0x08, R12
+
+skip284:
+	TESTQ  $0x00000001, R9
+	JEQ    skip285
+	VMOVSS X8, (R12)
+	ADDQ   $0x04, R12
+
+skip285:
+done282:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -2761,14 +3209,14 @@ done222:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop217
+	JLT  loop277
 
-done218:
-	JMP done166
+done278:
+	JMP done205
 
-wider216:
+wider276:
 	CMPQ    R9, $0x00000048
-	JGT     wider223
+	JGT     wider286
 	SUBQ    $0x00000040, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -2777,9 +3225,9 @@ wider216:
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done225
+	JGE     done288
 
-loop224:
+loop287:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -2791,9 +3239,9 @@ loop224:
 	VMASKMOVPS 256(CX), Y0, Y9
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done227
+	JGE        done290
 
-loop226:
+loop289:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -2810,9 +3258,9 @@ loop226:
 	VFMADD231PS  Y11, Y10, Y9
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop226
+	JLT          loop289
 
-done227:
+done290:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -2822,14 +3270,33 @@ done227:
 	VMOVUPS Y7, 192(AX)
 	VMOVUPS Y8, 224(AX)
 	CMPQ    R9, $0x08
-	JLT     partial228
+	JLT     partial291
 	VMOVUPS Y9, 256(AX)
-	JMP     done229
+	JMP     done292
 
-partial228:
-	VMASKMOVPS Y9, Y0, 256(AX)
+partial291:
+	LEAQ         256(AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip293
+	VMOVUPS      X9, (R12)
+	VEXTRACTF128 $0x01, Y9, X9
+	ADDQ         $0x10, R12
 
-done229:
+skip293:
+	TESTQ    $0x00000002, R9
+	JEQ      skip294
+	VMOVSD   X9, (R12)
+	VMOVHLPS X9, X9, X9
+	ADDQ     $0x08, R12
+
+skip294:
+	TESTQ  $0x00000001, R9
+	JEQ    skip295
+	VMOVSS X9, (R12)
+	ADDQ   $0x04, R12
+
+skip295:
+done292:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -2838,14 +3305,14 @@ done229:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop224
+	JLT  loop287
 
-done225:
-	JMP done166
+done288:
+	JMP done205
 
-wider223:
+wider286:
 	CMPQ    R9, $0x00000050
-	JGT     wider230
+	JGT     wider296
 	SUBQ    $0x00000048, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -2854,9 +3321,9 @@ wider223:
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done232
+	JGE     done298
 
-loop231:
+loop297:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -2869,9 +3336,9 @@ loop231:
 	VMASKMOVPS 288(CX), Y0, Y10
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done234
+	JGE        done300
 
-loop233:
+loop299:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -2889,9 +3356,9 @@ loop233:
 	VFMADD231PS  Y12, Y11, Y10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop233
+	JLT          loop299
 
-done234:
+done300:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -2902,14 +3369,33 @@ done234:
 	VMOVUPS Y8, 224(AX)
 	VMOVUPS Y9, 256(AX)
 	CMPQ    R9, $0x08
-	JLT     partial235
+	JLT     partial301
 	VMOVUPS Y10, 288(AX)
-	JMP     done236
+	JMP     done302
 
-partial235:
-	VMASKMOVPS Y10, Y0, 288(AX)
+partial301:
+	LEAQ         288(AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip303
+	VMOVUPS      X10, (R12)
+	VEXTRACTF128 $0x01, Y10, X10
+	ADDQ         $0x10, R12
 
-done236:
+skip303:
+	TESTQ    $0x00000002, R9
+	JEQ      skip304
+	VMOVSD   X10, (R12)
+	VMOVHLPS X10, X10, X10
+	ADDQ     $0x08, R12
+
+skip304:
+	TESTQ  $0x00000001, R9
+	JEQ    skip305
+	VMOVSS X10, (R12)
+	ADDQ   $0x04, R12
+
+skip305:
+done302:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -2918,14 +3404,14 @@ done236:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop231
+	JLT  loop297
 
-done232:
-	JMP done166
+done298:
+	JMP done205
 
-wider230:
+wider296:
 	CMPQ    R9, $0x00000058
-	JGT     wider237
+	JGT     wider306
 	SUBQ    $0x00000050, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -2934,9 +3420,9 @@ wider230:
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done239
+	JGE     done308
 
-loop238:
+loop307:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -2950,9 +3436,9 @@ loop238:
 	VMASKMOVPS 320(CX), Y0, Y11
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done241
+	JGE        done310
 
-loop240:
+loop309:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -2971,9 +3457,9 @@ loop240:
 	VFMADD231PS  Y13, Y12, Y11
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop240
+	JLT          loop309
 
-done241:
+done310:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -2985,14 +3471,33 @@ done241:
 	VMOVUPS Y9, 256(AX)
 	VMOVUPS Y10, 288(AX)
 	CMPQ    R9, $0x08
-	JLT     partial242
+	JLT     partial311
 	VMOVUPS Y11, 320(AX)
-	JMP     done243
+	JMP     done312
 
-partial242:
-	VMASKMOVPS Y11, Y0, 320(AX)
+partial311:
+	LEAQ         320(AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip313
+	VMOVUPS      X11, (R12)
+	VEXTRACTF128 $0x01, Y11, X11
+	ADDQ         $0x10, R12
 
-done243:
+skip313:
+	TESTQ    $0x00000002, R9
+	JEQ      skip314
+	VMOVSD   X11, (R12)
+	VMOVHLPS X11, X11, X11
+	ADDQ     $0x08, R12
+
+skip314:
+	TESTQ  $0x00000001, R9
+	JEQ    skip315
+	VMOVSS X11, (R12)
+	ADDQ   $0x04, R12
+
+skip315:
+done312:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -3001,14 +3506,14 @@ done243:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop238
+	JLT  loop307
 
-done239:
-	JMP done166
+done308:
+	JMP done205
 
-wider237:
+wider306:
 	CMPQ    R9, $0x00000060
-	JGT     wider244
+	JGT     wider316
 	SUBQ    $0x00000058, R9
 	MOVQ    R9, R11
 	LEAQ    laneWindow<>+32(SB), R10
@@ -3017,9 +3522,9 @@ wider237:
 	MOVQ    $0x00000001, R10
 	MOVQ    bounds_len+72(FP), R11
 	CMPQ    R10, R11
-	JGE     done246
+	JGE     done318
 
-loop245:
+loop317:
 	VMOVUPS    (CX), Y1
 	VMOVUPS    32(CX), Y2
 	VMOVUPS    64(CX), Y3
@@ -3034,9 +3539,9 @@ loop245:
 	VMASKMOVPS 352(CX), Y0, Y12
 	MOVQ       -8(DX)(R10*8), R12
 	CMPQ       R12, (DX)(R10*8)
-	JGE        done248
+	JGE        done320
 
-loop247:
+loop319:
 	MOVLQSX      (BX)(R12*4), R13
 	IMULQ        R8, R13
 	ADDQ         DI, R13
@@ -3056,9 +3561,9 @@ loop247:
 	VFMADD231PS  Y14, Y13, Y12
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, (DX)(R10*8)
-	JLT          loop247
+	JLT          loop319
 
-done248:
+done320:
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y2, 32(AX)
 	VMOVUPS Y3, 64(AX)
@@ -3071,14 +3576,33 @@ done248:
 	VMOVUPS Y10, 288(AX)
 	VMOVUPS Y11, 320(AX)
 	CMPQ    R9, $0x08
-	JLT     partial249
+	JLT     partial321
 	VMOVUPS Y12, 352(AX)
-	JMP     done250
+	JMP     done322
 
-partial249:
-	VMASKMOVPS Y12, Y0, 352(AX)
+partial321:
+	LEAQ         352(AX), R12
+	TESTQ        $0x00000004, R9
+	JEQ          skip323
+	VMOVUPS      X12, (R12)
+	VEXTRACTF128 $0x01, Y12, X12
+	ADDQ         $0x10, R12
 
-done250:
+skip323:
+	TESTQ    $0x00000002, R9
+	JEQ      skip324
+	VMOVSD   X12, (R12)
+	VMOVHLPS X12, X12, X12
+	ADDQ     $0x08, R12
+
+skip324:
+	TESTQ  $0x00000001, R9
+	JEQ    skip325
+	VMOVSS X12, (R12)
+	ADDQ   $0x04, R12
+
+skip325:
+done322:
 	MOVQ cStride+24(FP), R12
 	SHLQ $0x02, R12
 	ADDQ R12, AX
@@ -3087,13 +3611,13 @@ done250:
 	ADDQ R12, CX
 	ADDQ $0x00000001, R10
 	CMPQ R10, R11
-	JLT  loop245
+	JLT  loop317
 
-done246:
-	JMP done166
+done318:
+	JMP done205
 
-wider244:
-done166:
+wider316:
+done205:
 	VZEROUPPER
 	RET
 
@@ -3110,9 +3634,9 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-88
 	MOVQ         SI, DI
 	ANDQ         $-8, DI
 	CMPQ         BX, DI
-	JGE          done252
+	JGE          done327
 
-loop251:
+loop326:
 	VMOVUPS     (DX)(BX*4), Y2
 	VMULPS      Y1, Y2, Y2
 	VMOVUPS     (CX)(BX*4), Y3
@@ -3120,11 +3644,11 @@ loop251:
 	VMOVUPS     Y2, (AX)(BX*4)
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, DI
-	JLT         loop251
+	JLT         loop326
 
-done252:
+done327:
 	SUBQ        BX, SI
-	JEQ         done253
+	JEQ         done328
 	MOVQ        SI, DI
 	LEAQ        laneWindow<>+32(SB), SI
 	NEGQ        DI
@@ -3135,7 +3659,7 @@ done252:
 	VFMADD231PS Y1, Y0, Y3
 	VMASKMOVPS  Y3, Y2, (AX)(BX*4)
 
-done253:
+done328:
 	VZEROUPPER
 	RET
 
@@ -3157,9 +3681,9 @@ TEXT ·activateAVX2(SB), NOSPLIT, $0-60
 	MOVQ         BX, SI
 	ANDQ         $-8, SI
 	CMPQ         DX, SI
-	JGE          done255
+	JGE          done330
 
-loop254:
+loop329:
 	VPSRLD   $0x10, Y0, Y7
 	VPXOR    Y0, Y7, Y7
 	VPMULLD  Y5, Y7, Y7
@@ -3175,11 +3699,11 @@ loop254:
 	VMOVUPS  Y7, (AX)(DX*4)
 	ADDQ     $0x00000008, DX
 	CMPQ     DX, SI
-	JLT      loop254
+	JLT      loop329
 
-done255:
+done330:
 	SUBQ       DX, BX
-	JEQ        done256
+	JEQ        done331
 	MOVQ       BX, SI
 	LEAQ       laneWindow<>+32(SB), BX
 	NEGQ       SI
@@ -3198,7 +3722,7 @@ done255:
 	VPAND      Y0, Y6, Y6
 	VMASKMOVPS Y6, Y7, (AX)(DX*4)
 
-done256:
+done331:
 	VZEROUPPER
 	RET
 
@@ -3242,9 +3766,9 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-52
 	MOVQ         BX, SI
 	ANDQ         $-8, SI
 	CMPQ         DX, SI
-	JGE          done258
+	JGE          done333
 
-loop257:
+loop332:
 	VMOVUPS (AX)(DX*4), Y2
 	VMULPS  Y0, Y2, Y2
 	VMOVUPS (CX)(DX*4), Y3
@@ -3253,11 +3777,11 @@ loop257:
 	VMOVUPS Y2, (AX)(DX*4)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, SI
-	JLT     loop257
+	JLT     loop332
 
-done258:
+done333:
 	SUBQ       DX, BX
-	JEQ        done259
+	JEQ        done334
 	MOVQ       BX, SI
 	LEAQ       laneWindow<>+32(SB), BX
 	NEGQ       SI
@@ -3269,7 +3793,7 @@ done258:
 	VPAND      Y0, Y3, Y3
 	VMASKMOVPS Y3, Y2, (AX)(DX*4)
 
-done259:
+done334:
 	VZEROUPPER
 	RET
 
@@ -3288,9 +3812,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-108
 	MOVQ         DI, R8
 	ANDQ         $-8, R8
 	CMPQ         SI, R8
-	JGE          done261
+	JGE          done336
 
-loop260:
+loop335:
 	VMOVUPS      (CX)(SI*4), Y3
 	VMOVUPS      (AX)(SI*4), Y4
 	VFMADD231PS  Y2, Y4, Y3
@@ -3314,11 +3838,11 @@ loop260:
 	VMOVUPS      Y4, (AX)(SI*4)
 	ADDQ         $0x00000008, SI
 	CMPQ         SI, R8
-	JLT          loop260
+	JLT          loop335
 
-done261:
+done336:
 	SUBQ         SI, DI
-	JEQ          done262
+	JEQ          done337
 	MOVQ         DI, R8
 	LEAQ         laneWindow<>+32(SB), DI
 	NEGQ         R8
@@ -3345,7 +3869,7 @@ done261:
 	VFNMADD231PS Y0, Y2, Y5
 	VMASKMOVPS   Y5, Y3, (AX)(SI*4)
 
-done262:
+done337:
 	VZEROUPPER
 	RET
 
@@ -3373,9 +3897,9 @@ TEXT ·contendAVX2(SB), NOSPLIT, $0-80
 	MOVQ         SI, DI
 	ANDQ         $-8, DI
 	CMPQ         BX, DI
-	JGE          done264
+	JGE          done339
 
-loop263:
+loop338:
 	VMOVUPS      (AX)(BX*4), Y1
 	VMOVUPS      (CX)(BX*4), Y2
 	VBROADCASTSS group+76(FP), Y3
@@ -3390,11 +3914,11 @@ loop263:
 	VMOVUPS      Y1, (CX)(BX*4)
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, DI
-	JLT          loop263
+	JLT          loop338
 
-done264:
+done339:
 	SUBQ         BX, SI
-	JEQ          done265
+	JEQ          done340
 	MOVQ         SI, DI
 	LEAQ         laneWindow<>+32(SB), SI
 	NEGQ         DI
@@ -3412,7 +3936,7 @@ done264:
 	VMAXPS       Y3, Y2, Y2
 	VMASKMOVPS   Y2, Y1, (CX)(BX*4)
 
-done265:
+done340:
 	VZEROUPPER
 	RET
 
@@ -3427,9 +3951,9 @@ TEXT ·subtractDownToAVX2(SB), NOSPLIT, $0-52
 	MOVQ         BX, SI
 	ANDQ         $-8, SI
 	CMPQ         DX, SI
-	JGE          done267
+	JGE          done342
 
-loop266:
+loop341:
 	VMOVUPS (AX)(DX*4), Y1
 	VMOVUPS (CX)(DX*4), Y2
 	VSUBPS  Y2, Y1, Y1
@@ -3437,11 +3961,11 @@ loop266:
 	VMOVUPS Y1, (AX)(DX*4)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, SI
-	JLT     loop266
+	JLT     loop341
 
-done267:
+done342:
 	SUBQ       DX, BX
-	JEQ        done268
+	JEQ        done343
 	MOVQ       BX, SI
 	LEAQ       laneWindow<>+32(SB), BX
 	NEGQ       SI
@@ -3452,7 +3976,7 @@ done267:
 	VMAXPS     Y2, Y0, Y2
 	VMASKMOVPS Y2, Y1, (AX)(DX*4)
 
-done268:
+done343:
 	VZEROUPPER
 	RET
 
@@ -3466,20 +3990,20 @@ TEXT ·divideAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done270
+	JGE  done345
 
-loop269:
+loop344:
 	VMOVUPS (AX)(DX*4), Y0
 	VMOVUPS (CX)(DX*4), Y1
 	VDIVPS  Y1, Y0, Y0
 	VMOVUPS Y0, (AX)(DX*4)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, SI
-	JLT     loop269
+	JLT     loop344
 
-done270:
+done345:
 	SUBQ       DX, BX
-	JEQ        done271
+	JEQ        done346
 	MOVQ       BX, SI
 	LEAQ       laneWindow<>+32(SB), BX
 	NEGQ       SI
@@ -3489,7 +4013,7 @@ done270:
 	VDIVPS     Y2, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)(DX*4)
 
-done271:
+done346:
 	VZEROUPPER
 	RET
 
@@ -3506,9 +4030,9 @@ TEXT ·repelAVX2(SB), NOSPLIT, $0-32
 	VBROADCASTSS bitsc0800000<>+0(SB), Y3
 	VADDPS       Y0, Y0, Y4
 	CMPQ         BX, $0x00000100
-	JGE          done273
+	JGE          done348
 
-loop272:
+loop347:
 	VPXOR Y5, Y5, Y5
 	VPXOR Y6, Y6, Y6
 	VPXOR Y7, Y7, Y7
@@ -3516,9 +4040,9 @@ loop272:
 	ADDQ  $0x00000020, SI
 	MOVQ  BX, DI
 	CMPQ  DI, SI
-	JGE   done275
+	JGE   done350
 
-loop274:
+loop349:
 	VBROADCASTSS bits3a83126f<>+0(SB), Y8
 	VMOVUPS      (AX)(BX*4), Y9
 	VSUBPS       (CX)(DI*4), Y9, Y9
@@ -3548,9 +4072,9 @@ loop274:
 	VADDPS       Y11, Y7, Y7
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, SI
-	JLT          loop274
+	JLT          loop349
 
-done275:
+done350:
 	VMOVUPS (DX)(BX*4), Y8
 	VMULPS  Y8, Y5, Y5
 	VMAXPS  Y3, Y5, Y5
@@ -3569,9 +4093,9 @@ done275:
 	VMOVUPS Y7, 2304(AX)(BX*4)
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, $0x00000100
-	JLT     loop272
+	JLT     loop347
 
-done273:
+done348:
 	VZEROUPPER
 	RET
 
@@ -3591,9 +4115,9 @@ TEXT ·eluAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done277
+	JGE  done352
 
-loop276:
+loop351:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VMINPS       Y0, Y1, Y1
@@ -3637,11 +4161,11 @@ loop276:
 	VMOVUPS      Y3, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop276
+	JLT          loop351
 
-done277:
+done352:
 	SUBQ         DX, BX
-	JEQ          done278
+	JEQ          done353
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -3688,7 +4212,7 @@ done277:
 	VADDPS       Y1, Y4, Y4
 	VMASKMOVPS   Y4, Y0, (AX)(DX*4)
 
-done278:
+done353:
 	VZEROUPPER
 	RET
 
@@ -3741,9 +4265,9 @@ TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done280
+	JGE  done355
 
-loop279:
+loop354:
 	VMOVUPS      (CX)(DX*4), Y0
 	VADDPS       Y0, Y0, Y0
 	VPXOR        Y1, Y1, Y1
@@ -3789,11 +4313,11 @@ loop279:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop279
+	JLT          loop354
 
-done280:
+done355:
 	SUBQ         DX, BX
-	JEQ          done281
+	JEQ          done356
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -3842,7 +4366,7 @@ done280:
 	VSUBPS       Y1, Y3, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done281:
+done356:
 	VZEROUPPER
 	RET
 
@@ -3856,20 +4380,20 @@ TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done283
+	JGE  done358
 
-loop282:
+loop357:
 	VMOVUPS (AX)(DX*4), Y0
 	VMOVUPS (CX)(DX*4), Y1
 	VMULPS  Y1, Y0, Y0
 	VMOVUPS Y0, (AX)(DX*4)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, SI
-	JLT     loop282
+	JLT     loop357
 
-done283:
+done358:
 	SUBQ       DX, BX
-	JEQ        done284
+	JEQ        done359
 	MOVQ       BX, SI
 	LEAQ       laneWindow<>+32(SB), BX
 	NEGQ       SI
@@ -3879,7 +4403,7 @@ done283:
 	VMULPS     Y2, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)(DX*4)
 
-done284:
+done359:
 	VZEROUPPER
 	RET
 
@@ -3893,9 +4417,9 @@ TEXT ·eluBackwardAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done286
+	JGE  done361
 
-loop285:
+loop360:
 	VMOVUPS      (AX)(DX*4), Y0
 	VMOVUPS      (CX)(DX*4), Y1
 	VPXOR        Y2, Y2, Y2
@@ -3906,11 +4430,11 @@ loop285:
 	VMOVUPS      Y0, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop285
+	JLT          loop360
 
-done286:
+done361:
 	SUBQ         DX, BX
-	JEQ          done287
+	JEQ          done362
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -3924,7 +4448,7 @@ done286:
 	VMULPS       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
 
-done287:
+done362:
 	VZEROUPPER
 	RET
 
@@ -3938,9 +4462,9 @@ TEXT ·tanhBackwardAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done289
+	JGE  done364
 
-loop288:
+loop363:
 	VMOVUPS      (AX)(DX*4), Y0
 	VMOVUPS      (CX)(DX*4), Y1
 	VBROADCASTSS bits3f800000<>+0(SB), Y2
@@ -3949,11 +4473,11 @@ loop288:
 	VMOVUPS      Y0, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop288
+	JLT          loop363
 
-done289:
+done364:
 	SUBQ         DX, BX
-	JEQ          done290
+	JEQ          done365
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -3965,7 +4489,7 @@ done289:
 	VMULPS       Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
 
-done290:
+done365:
 	VZEROUPPER
 	RET
 
@@ -3979,9 +4503,9 @@ TEXT ·signalAVX2(SB), NOSPLIT, $0-120
 	MOVQ DX, BX
 	ANDQ $-8, BX
 	CMPQ CX, BX
-	JGE  done292
+	JGE  done367
 
-loop291:
+loop366:
 	MOVQ        receptor_base+24(FP), SI
 	VMOVUPS     (SI)(CX*4), Y0
 	IMUL3Q      $0x03, AX, SI
@@ -4006,9 +4530,9 @@ loop291:
 	XORQ        DI, DI
 	MOVQ        senders_len+80(FP), R8
 	CMPQ        DI, R8
-	JGE         done294
+	JGE         done369
 
-loop293:
+loop368:
 	MOVQ         ligands_base+48(FP), R9
 	MOVLQSX      (SI)(DI*4), R10
 	IMULQ        AX, R10
@@ -4069,20 +4593,20 @@ loop293:
 	VFMADD231PS  Y7, Y5, Y2
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLT          loop293
+	JLT          loop368
 
-done294:
+done369:
 	VDIVPS  Y0, Y2, Y2
 	VMULPS  Y1, Y2, Y0
 	MOVQ    strength_base+0(FP), SI
 	VMOVUPS Y0, (SI)(CX*4)
 	ADDQ    $0x00000008, CX
 	CMPQ    CX, BX
-	JLT     loop291
+	JLT     loop366
 
-done292:
+done367:
 	SUBQ        CX, DX
-	JEQ         done295
+	JEQ         done370
 	MOVQ        DX, BX
 	LEAQ        laneWindow<>+32(SB), DX
 	NEGQ        BX
@@ -4111,9 +4635,9 @@ done292:
 	XORQ        BX, BX
 	MOVQ        senders_len+80(FP), SI
 	CMPQ        BX, SI
-	JGE         done297
+	JGE         done372
 
-loop296:
+loop371:
 	MOVQ         ligands_base+48(FP), DI
 	MOVLQSX      (DX)(BX*4), R8
 	IMULQ        AX, R8
@@ -4174,15 +4698,15 @@ loop296:
 	VFMADD231PS  Y8, Y6, Y3
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, SI
-	JLT          loop296
+	JLT          loop371
 
-done297:
+done372:
 	VDIVPS     Y1, Y3, Y3
 	VMULPS     Y2, Y3, Y1
 	MOVQ       strength_base+0(FP), AX
 	VMASKMOVPS Y1, Y0, (AX)(CX*4)
 
-done295:
+done370:
 	VZEROUPPER
 	RET
 
@@ -4199,9 +4723,9 @@ TEXT ·signalBackwardAVX2(SB), NOSPLIT, $0-168
 	MOVQ DX, BX
 	ANDQ $-8, BX
 	CMPQ CX, BX
-	JGE  done299
+	JGE  done374
 
-loop298:
+loop373:
 	MOVQ        receptor_base+72(FP), SI
 	VMOVUPS     (SI)(CX*4), Y0
 	IMUL3Q      $0x03, AX, SI
@@ -4235,9 +4759,9 @@ loop298:
 	XORQ        DI, DI
 	MOVQ        senders_len+128(FP), R8
 	CMPQ        DI, R8
-	JGE         done301
+	JGE         done376
 
-loop300:
+loop375:
 	MOVQ         ligands_base+96(FP), R9
 	MOVLQSX      (SI)(DI*4), R10
 	IMULQ        AX, R10
@@ -4319,9 +4843,9 @@ loop300:
 	VFMADD231PS  Y10, Y7, Y6
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLT          loop300
+	JLT          loop375
 
-done301:
+done376:
 	MOVQ         receptor_base+72(FP), SI
 	VMOVUPS      (SI)(CX*4), Y1
 	IMUL3Q       $0x03, AX, SI
@@ -4387,11 +4911,11 @@ done301:
 	VMOVUPS      Y2, (SI)(CX*4)
 	ADDQ         $0x00000008, CX
 	CMPQ         CX, BX
-	JLT          loop298
+	JLT          loop373
 
-done299:
+done374:
 	SUBQ        CX, DX
-	JEQ         done302
+	JEQ         done377
 	MOVQ        DX, BX
 	LEAQ        laneWindow<>+32(SB), DX
 	NEGQ        BX
@@ -4429,9 +4953,9 @@ done299:
 	XORQ        BX, BX
 	MOVQ        senders_len+128(FP), SI
 	CMPQ        BX, SI
-	JGE         done304
+	JGE         done379
 
-loop303:
+loop378:
 	MOVQ         ligands_base+96(FP), DI
 	MOVLQSX      (DX)(BX*4), R8
 	IMULQ        AX, R8
@@ -4513,9 +5037,9 @@ loop303:
 	VFMADD231PS  Y11, Y8, Y7
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, SI
-	JLT          loop303
+	JLT          loop378
 
-done304:
+done379:
 	MOVQ         receptor_base+72(FP), DX
 	VMASKMOVPS   (DX)(CX*4), Y0, Y2
 	IMUL3Q       $0x03, AX, DX
@@ -4580,7 +5104,7 @@ done304:
 	VFMADD231PS  Y1, Y2, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(CX*4)
 
-done302:
+done377:
 	VZEROUPPER
 	RET
 
@@ -4597,9 +5121,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done306
+	JGE  done381
 
-loop305:
+loop380:
 	VMOVUPS      (CX)(DX*4), Y0
 	VBROADCASTSS bits42b20000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y1
@@ -4636,11 +5160,11 @@ loop305:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop305
+	JLT          loop380
 
-done306:
+done381:
 	SUBQ         DX, BX
-	JEQ          done307
+	JEQ          done382
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -4680,7 +5204,7 @@ done306:
 	VPAND        Y1, Y3, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done307:
+done382:
 	VZEROUPPER
 	RET
 
@@ -4694,9 +5218,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done309
+	JGE  done384
 
-loop308:
+loop383:
 	VMOVUPS      (CX)(DX*4), Y0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Y1
 	VPSUBD       Y1, Y0, Y1
@@ -4726,11 +5250,11 @@ loop308:
 	VMOVUPS      Y0, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop308
+	JLT          loop383
 
-done309:
+done384:
 	SUBQ         DX, BX
-	JEQ          done310
+	JEQ          done385
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -4763,7 +5287,7 @@ done309:
 	VFMADD231PS  Y3, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
 
-done310:
+done385:
 	VZEROUPPER
 	RET
 
@@ -4792,9 +5316,9 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done312
+	JGE  done387
 
-loop311:
+loop386:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VSUBPS       Y0, Y1, Y0
@@ -4836,11 +5360,11 @@ loop311:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop311
+	JLT          loop386
 
-done312:
+done387:
 	SUBQ         DX, BX
-	JEQ          done313
+	JEQ          done388
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -4885,7 +5409,7 @@ done312:
 	VDIVPS       Y3, Y1, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done313:
+done388:
 	VZEROUPPER
 	RET
 
@@ -4899,9 +5423,9 @@ TEXT ·softplusAVX2(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	CMPQ DX, SI
-	JGE  done315
+	JGE  done390
 
-loop314:
+loop389:
 	VMOVUPS      (CX)(DX*4), Y0
 	VPXOR        Y1, Y1, Y1
 	VSUBPS       Y0, Y1, Y1
@@ -4971,11 +5495,11 @@ loop314:
 	VMOVUPS      Y2, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, SI
-	JLT          loop314
+	JLT          loop389
 
-done315:
+done390:
 	SUBQ         DX, BX
-	JEQ          done316
+	JEQ          done391
 	MOVQ         BX, SI
 	LEAQ         laneWindow<>+32(SB), BX
 	NEGQ         SI
@@ -5048,7 +5572,7 @@ done315:
 	VADDPS       Y1, Y3, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(DX*4)
 
-done316:
+done391:
 	VZEROUPPER
 	RET
 
@@ -5077,11 +5601,11 @@ TEXT ·tileAVX512(SB), NOSPLIT, $16-152
 	MOVQ    panels_base+104(FP), CX
 	MOVQ    $0x00000000, (SP)
 
-whole317:
+whole392:
 	MOVQ         cols+136(FP), DX
 	SUBQ         (SP), DX
 	CMPQ         DX, $0x00000040
-	JLT          narrow318
+	JLT          narrow393
 	VBROADCASTSS bits00000000<>+0(SB), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VBROADCASTSS bits00000000<>+0(SB), Z2
@@ -5108,7 +5632,7 @@ whole317:
 	VBROADCASTSS bits00000000<>+0(SB), Z23
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started319
+	JEQ          started394
 	MOVQ         start_base+32(FP), DX
 	MOVQ         startStride+56(FP), R9
 	SHLQ         $0x02, R9
@@ -5120,43 +5644,43 @@ whole317:
 	VMOVUPS      128(DX), Z2
 	VMOVUPS      192(DX), Z3
 	CMPQ         R10, $0x01
-	JLE          done320
+	JLE          done395
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
 	VMOVUPS      192(DX), Z7
 	CMPQ         R10, $0x02
-	JLE          done320
+	JLE          done395
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
 	VMOVUPS      192(DX), Z11
 	CMPQ         R10, $0x03
-	JLE          done320
+	JLE          done395
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS      128(DX), Z14
 	VMOVUPS      192(DX), Z15
 	CMPQ         R10, $0x04
-	JLE          done320
+	JLE          done395
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z16
 	VMOVUPS      64(DX), Z17
 	VMOVUPS      128(DX), Z18
 	VMOVUPS      192(DX), Z19
 	CMPQ         R10, $0x05
-	JLE          done320
+	JLE          done395
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z20
 	VMOVUPS      64(DX), Z21
 	VMOVUPS      128(DX), Z22
 	VMOVUPS      192(DX), Z23
 
-done320:
-started319:
+done395:
+started394:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -5166,21 +5690,21 @@ started319:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous321
+	JEQ  contiguous396
 	MOVQ $0x00000058, R12
-	JMP  chosen322
+	JMP  chosen397
 
-contiguous321:
+contiguous396:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen322:
+chosen397:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done324
+	JGE  done399
 
-loop323:
+loop398:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -5332,14 +5856,14 @@ loop323:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop323
+	JLT          loop398
 
-done324:
+done399:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done326
+	JGE  done401
 
-loop325:
+loop400:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -5380,9 +5904,9 @@ loop325:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop325
+	JLT          loop400
 
-done326:
+done401:
 	MOVQ    c_base+0(FP), DX
 	MOVQ    cStride+24(FP), R9
 	SHLQ    $0x02, R9
@@ -5394,52 +5918,52 @@ done326:
 	VMOVUPS Z2, 128(DX)
 	VMOVUPS Z3, 192(DX)
 	CMPQ    R10, $0x01
-	JLE     done327
+	JLE     done402
 	ADDQ    R9, DX
 	VMOVUPS Z4, (DX)
 	VMOVUPS Z5, 64(DX)
 	VMOVUPS Z6, 128(DX)
 	VMOVUPS Z7, 192(DX)
 	CMPQ    R10, $0x02
-	JLE     done327
+	JLE     done402
 	ADDQ    R9, DX
 	VMOVUPS Z8, (DX)
 	VMOVUPS Z9, 64(DX)
 	VMOVUPS Z10, 128(DX)
 	VMOVUPS Z11, 192(DX)
 	CMPQ    R10, $0x03
-	JLE     done327
+	JLE     done402
 	ADDQ    R9, DX
 	VMOVUPS Z12, (DX)
 	VMOVUPS Z13, 64(DX)
 	VMOVUPS Z14, 128(DX)
 	VMOVUPS Z15, 192(DX)
 	CMPQ    R10, $0x04
-	JLE     done327
+	JLE     done402
 	ADDQ    R9, DX
 	VMOVUPS Z16, (DX)
 	VMOVUPS Z17, 64(DX)
 	VMOVUPS Z18, 128(DX)
 	VMOVUPS Z19, 192(DX)
 	CMPQ    R10, $0x05
-	JLE     done327
+	JLE     done402
 	ADDQ    R9, DX
 	VMOVUPS Z20, (DX)
 	VMOVUPS Z21, 64(DX)
 	VMOVUPS Z22, 128(DX)
 	VMOVUPS Z23, 192(DX)
 
-done327:
+done402:
 	ADDQ $0x00000040, (SP)
-	JMP  whole317
+	JMP  whole392
 
-narrow318:
+narrow393:
 	MOVQ         cols+136(FP), DX
 	SUBQ         (SP), DX
 	TESTQ        DX, DX
-	JEQ          done328
+	JEQ          done403
 	CMPQ         DX, $0x00000010
-	JGT          wider330
+	JGT          wider405
 	SUBQ         $0x00000000, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -5450,7 +5974,7 @@ narrow318:
 	VBROADCASTSS bits00000000<>+0(SB), Z5
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started331
+	JEQ          started406
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -5463,28 +5987,28 @@ narrow318:
 	LEAQ         (DX)(R11*4), DX
 	VMOVUPS.Z    (DX), K1, Z0
 	CMPQ         R10, $0x01
-	JLE          done332
+	JLE          done407
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z1
 	CMPQ         R10, $0x02
-	JLE          done332
+	JLE          done407
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z2
 	CMPQ         R10, $0x03
-	JLE          done332
+	JLE          done407
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z3
 	CMPQ         R10, $0x04
-	JLE          done332
+	JLE          done407
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z4
 	CMPQ         R10, $0x05
-	JLE          done332
+	JLE          done407
 	ADDQ         R9, DX
 	VMOVUPS.Z    (DX), K1, Z5
 
-done332:
-started331:
+done407:
+started406:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -5494,21 +6018,21 @@ started331:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous333
+	JEQ  contiguous408
 	MOVQ $0x00000058, R12
-	JMP  chosen334
+	JMP  chosen409
 
-contiguous333:
+contiguous408:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen334:
+chosen409:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done336
+	JGE  done411
 
-loop335:
+loop410:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z6
@@ -5576,14 +6100,14 @@ loop335:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop335
+	JLT          loop410
 
-done336:
+done411:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done338
+	JGE  done413
 
-loop337:
+loop412:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z6
@@ -5603,9 +6127,9 @@ loop337:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop337
+	JLT          loop412
 
-done338:
+done413:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -5618,32 +6142,32 @@ done338:
 	LEAQ    (AX)(BX*4), AX
 	VMOVUPS Z0, K1, (AX)
 	CMPQ    DX, $0x01
-	JLE     done339
+	JLE     done414
 	ADDQ    CX, AX
 	VMOVUPS Z1, K1, (AX)
 	CMPQ    DX, $0x02
-	JLE     done339
+	JLE     done414
 	ADDQ    CX, AX
 	VMOVUPS Z2, K1, (AX)
 	CMPQ    DX, $0x03
-	JLE     done339
+	JLE     done414
 	ADDQ    CX, AX
 	VMOVUPS Z3, K1, (AX)
 	CMPQ    DX, $0x04
-	JLE     done339
+	JLE     done414
 	ADDQ    CX, AX
 	VMOVUPS Z4, K1, (AX)
 	CMPQ    DX, $0x05
-	JLE     done339
+	JLE     done414
 	ADDQ    CX, AX
 	VMOVUPS Z5, K1, (AX)
 
-done339:
-	JMP done329
+done414:
+	JMP done404
 
-wider330:
+wider405:
 	CMPQ         DX, $0x00000020
-	JGT          wider340
+	JGT          wider415
 	SUBQ         $0x00000010, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -5660,7 +6184,7 @@ wider330:
 	VBROADCASTSS bits00000000<>+0(SB), Z11
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started341
+	JEQ          started416
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -5674,33 +6198,33 @@ wider330:
 	VMOVUPS      (DX), Z0
 	VMOVUPS.Z    64(DX), K1, Z1
 	CMPQ         R10, $0x01
-	JLE          done342
+	JLE          done417
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z2
 	VMOVUPS.Z    64(DX), K1, Z3
 	CMPQ         R10, $0x02
-	JLE          done342
+	JLE          done417
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS.Z    64(DX), K1, Z5
 	CMPQ         R10, $0x03
-	JLE          done342
+	JLE          done417
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z6
 	VMOVUPS.Z    64(DX), K1, Z7
 	CMPQ         R10, $0x04
-	JLE          done342
+	JLE          done417
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS.Z    64(DX), K1, Z9
 	CMPQ         R10, $0x05
-	JLE          done342
+	JLE          done417
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z10
 	VMOVUPS.Z    64(DX), K1, Z11
 
-done342:
-started341:
+done417:
+started416:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -5710,21 +6234,21 @@ started341:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous343
+	JEQ  contiguous418
 	MOVQ $0x00000058, R12
-	JMP  chosen344
+	JMP  chosen419
 
-contiguous343:
+contiguous418:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen344:
+chosen419:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done346
+	JGE  done421
 
-loop345:
+loop420:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z12
@@ -5820,14 +6344,14 @@ loop345:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop345
+	JLT          loop420
 
-done346:
+done421:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done348
+	JGE  done423
 
-loop347:
+loop422:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z12
@@ -5854,9 +6378,9 @@ loop347:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop347
+	JLT          loop422
 
-done348:
+done423:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -5870,37 +6394,37 @@ done348:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K1, 64(AX)
 	CMPQ    DX, $0x01
-	JLE     done349
+	JLE     done424
 	ADDQ    CX, AX
 	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K1, 64(AX)
 	CMPQ    DX, $0x02
-	JLE     done349
+	JLE     done424
 	ADDQ    CX, AX
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K1, 64(AX)
 	CMPQ    DX, $0x03
-	JLE     done349
+	JLE     done424
 	ADDQ    CX, AX
 	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, K1, 64(AX)
 	CMPQ    DX, $0x04
-	JLE     done349
+	JLE     done424
 	ADDQ    CX, AX
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, K1, 64(AX)
 	CMPQ    DX, $0x05
-	JLE     done349
+	JLE     done424
 	ADDQ    CX, AX
 	VMOVUPS Z10, (AX)
 	VMOVUPS Z11, K1, 64(AX)
 
-done349:
-	JMP done329
+done424:
+	JMP done404
 
-wider340:
+wider415:
 	CMPQ         DX, $0x00000030
-	JGT          wider350
+	JGT          wider425
 	SUBQ         $0x00000020, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -5923,7 +6447,7 @@ wider340:
 	VBROADCASTSS bits00000000<>+0(SB), Z17
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started351
+	JEQ          started426
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -5938,38 +6462,38 @@ wider340:
 	VMOVUPS      64(DX), Z1
 	VMOVUPS.Z    128(DX), K1, Z2
 	CMPQ         R10, $0x01
-	JLE          done352
+	JLE          done427
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
 	VMOVUPS.Z    128(DX), K1, Z5
 	CMPQ         R10, $0x02
-	JLE          done352
+	JLE          done427
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS.Z    128(DX), K1, Z8
 	CMPQ         R10, $0x03
-	JLE          done352
+	JLE          done427
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z9
 	VMOVUPS      64(DX), Z10
 	VMOVUPS.Z    128(DX), K1, Z11
 	CMPQ         R10, $0x04
-	JLE          done352
+	JLE          done427
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS.Z    128(DX), K1, Z14
 	CMPQ         R10, $0x05
-	JLE          done352
+	JLE          done427
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z15
 	VMOVUPS      64(DX), Z16
 	VMOVUPS.Z    128(DX), K1, Z17
 
-done352:
-started351:
+done427:
+started426:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -5979,21 +6503,21 @@ started351:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous353
+	JEQ  contiguous428
 	MOVQ $0x00000058, R12
-	JMP  chosen354
+	JMP  chosen429
 
-contiguous353:
+contiguous428:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen354:
+chosen429:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done356
+	JGE  done431
 
-loop355:
+loop430:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z18
@@ -6117,14 +6641,14 @@ loop355:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop355
+	JLT          loop430
 
-done356:
+done431:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done358
+	JGE  done433
 
-loop357:
+loop432:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z18
@@ -6158,9 +6682,9 @@ loop357:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop357
+	JLT          loop432
 
-done358:
+done433:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -6175,42 +6699,42 @@ done358:
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, K1, 128(AX)
 	CMPQ    DX, $0x01
-	JLE     done359
+	JLE     done434
 	ADDQ    CX, AX
 	VMOVUPS Z3, (AX)
 	VMOVUPS Z4, 64(AX)
 	VMOVUPS Z5, K1, 128(AX)
 	CMPQ    DX, $0x02
-	JLE     done359
+	JLE     done434
 	ADDQ    CX, AX
 	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, 64(AX)
 	VMOVUPS Z8, K1, 128(AX)
 	CMPQ    DX, $0x03
-	JLE     done359
+	JLE     done434
 	ADDQ    CX, AX
 	VMOVUPS Z9, (AX)
 	VMOVUPS Z10, 64(AX)
 	VMOVUPS Z11, K1, 128(AX)
 	CMPQ    DX, $0x04
-	JLE     done359
+	JLE     done434
 	ADDQ    CX, AX
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, K1, 128(AX)
 	CMPQ    DX, $0x05
-	JLE     done359
+	JLE     done434
 	ADDQ    CX, AX
 	VMOVUPS Z15, (AX)
 	VMOVUPS Z16, 64(AX)
 	VMOVUPS Z17, K1, 128(AX)
 
-done359:
-	JMP done329
+done434:
+	JMP done404
 
-wider350:
+wider425:
 	CMPQ         DX, $0x00000040
-	JGT          wider360
+	JGT          wider435
 	SUBQ         $0x00000030, DX
 	MOVQ         DX, 8(SP)
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -6239,7 +6763,7 @@ wider350:
 	VBROADCASTSS bits00000000<>+0(SB), Z23
 	MOVQ         start_len+40(FP), DX
 	TESTQ        DX, DX
-	JEQ          started361
+	JEQ          started436
 	MOVQ         8(SP), DX
 	MOVQ         $-1, R9
 	BZHIQ        DX, R9, R9
@@ -6255,43 +6779,43 @@ wider350:
 	VMOVUPS      128(DX), Z2
 	VMOVUPS.Z    192(DX), K1, Z3
 	CMPQ         R10, $0x01
-	JLE          done362
+	JLE          done437
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
 	VMOVUPS.Z    192(DX), K1, Z7
 	CMPQ         R10, $0x02
-	JLE          done362
+	JLE          done437
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
 	VMOVUPS.Z    192(DX), K1, Z11
 	CMPQ         R10, $0x03
-	JLE          done362
+	JLE          done437
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VMOVUPS      128(DX), Z14
 	VMOVUPS.Z    192(DX), K1, Z15
 	CMPQ         R10, $0x04
-	JLE          done362
+	JLE          done437
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z16
 	VMOVUPS      64(DX), Z17
 	VMOVUPS      128(DX), Z18
 	VMOVUPS.Z    192(DX), K1, Z19
 	CMPQ         R10, $0x05
-	JLE          done362
+	JLE          done437
 	ADDQ         R9, DX
 	VMOVUPS      (DX), Z20
 	VMOVUPS      64(DX), Z21
 	VMOVUPS      128(DX), Z22
 	VMOVUPS.Z    192(DX), K1, Z23
 
-done362:
-started361:
+done437:
+started436:
 	MOVQ a_base+64(FP), DX
 	MOVQ aCol+96(FP), R9
 	SHLQ $0x02, R9
@@ -6301,21 +6825,21 @@ started361:
 	SHLQ $0x02, R12
 	MOVQ R9, R13
 	CMPQ R9, $0x04
-	JEQ  contiguous363
+	JEQ  contiguous438
 	MOVQ $0x00000058, R12
-	JMP  chosen364
+	JMP  chosen439
 
-contiguous363:
+contiguous438:
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
 
-chosen364:
+chosen439:
 	ADDQ DX, R12
 	ANDQ $-4, R10
 	CMPQ R11, R10
-	JGE  done366
+	JGE  done441
 
-loop365:
+loop440:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -6467,14 +6991,14 @@ loop365:
 	ADDQ         $0x00000400, CX
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop365
+	JLT          loop440
 
-done366:
+done441:
 	MOVQ depth+144(FP), R10
 	CMPQ R11, R10
-	JGE  done368
+	JGE  done443
 
-loop367:
+loop442:
 	PREFETCHT1   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (CX), Z24
@@ -6515,9 +7039,9 @@ loop367:
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x00000001, R11
 	CMPQ         R11, R10
-	JLT          loop367
+	JLT          loop442
 
-done368:
+done443:
 	MOVQ    8(SP), AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -6533,47 +7057,47 @@ done368:
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, K1, 192(AX)
 	CMPQ    DX, $0x01
-	JLE     done369
+	JLE     done444
 	ADDQ    CX, AX
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, 64(AX)
 	VMOVUPS Z6, 128(AX)
 	VMOVUPS Z7, K1, 192(AX)
 	CMPQ    DX, $0x02
-	JLE     done369
+	JLE     done444
 	ADDQ    CX, AX
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, 64(AX)
 	VMOVUPS Z10, 128(AX)
 	VMOVUPS Z11, K1, 192(AX)
 	CMPQ    DX, $0x03
-	JLE     done369
+	JLE     done444
 	ADDQ    CX, AX
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS Z15, K1, 192(AX)
 	CMPQ    DX, $0x04
-	JLE     done369
+	JLE     done444
 	ADDQ    CX, AX
 	VMOVUPS Z16, (AX)
 	VMOVUPS Z17, 64(AX)
 	VMOVUPS Z18, 128(AX)
 	VMOVUPS Z19, K1, 192(AX)
 	CMPQ    DX, $0x05
-	JLE     done369
+	JLE     done444
 	ADDQ    CX, AX
 	VMOVUPS Z20, (AX)
 	VMOVUPS Z21, 64(AX)
 	VMOVUPS Z22, 128(AX)
 	VMOVUPS Z23, K1, 192(AX)
 
-done369:
-	JMP done329
+done444:
+	JMP done404
 
-wider360:
-done329:
-done328:
+wider435:
+done404:
+done403:
 	VZEROUPPER
 	RET
 
@@ -6596,129 +7120,113 @@ TEXT ·skipRowsAVX512(SB), NOSPLIT, $0-168
 	SHLQ  $0x02, R9
 	MOVQ  cols+160(FP), R10
 	CMPQ  R10, $0x00000010
-	JGT   wider371
+	JGT   wider446
 	SUBQ  $0x00000000, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
 	KMOVW R11, K1
-	XORQ  R11, R11
-	MOVQ  nonZero_len+112(FP), R12
-	CMPQ  R11, R12
-	JGE   done373
+	XORQ  R10, R10
+	MOVQ  nonZero_len+112(FP), R11
+	CMPQ  R10, R11
+	JGE   done448
 
-loop372:
+loop447:
 	VMOVUPS.Z  (CX), K1, Z0
 	ADDQ       R9, CX
 	PREFETCHT0 (CX)
-	MOVQ       (SI)(R11*8), R13
-	TESTQ      R13, R13
-	JEQ        done375
+	MOVQ       (SI)(R10*8), R12
+	TESTQ      R12, R12
+	JEQ        done450
 
-next374:
-	TZCNTQ       R13, R14
-	MOVQ         R14, R15
-	IMULQ        BX, R14
-	IMULQ        R8, R15
-	ADDQ         DI, R15
-	VBROADCASTSS (DX)(R14*1), Z1
-	VFMADD231PS  (R15), Z1, Z0
-	BLSRQ        R13, R13
-	JNE          next374
+next449:
+	TZCNTQ       R12, R13
+	MOVQ         R13, R14
+	IMULQ        BX, R13
+	IMULQ        R8, R14
+	ADDQ         DI, R14
+	VBROADCASTSS (DX)(R13*1), Z1
+	VFMADD231PS  (R14), Z1, Z0
+	BLSRQ        R12, R12
+	JNE          next449
 
-done375:
-	CMPQ    R10, $0x10
-	JLT     partial376
-	VMOVUPS Z0, (AX)
-	JMP     done377
-
-partial376:
+done450:
 	VMOVUPS Z0, K1, (AX)
+	MOVQ    cStride+24(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, AX
+	MOVQ    aRow+88(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, DX
+	ADDQ    $0x00000001, R10
+	CMPQ    R10, R11
+	JLT     loop447
 
-done377:
-	MOVQ cStride+24(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, AX
-	MOVQ aRow+88(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, DX
-	ADDQ $0x00000001, R11
-	CMPQ R11, R12
-	JLT  loop372
+done448:
+	JMP done445
 
-done373:
-	JMP done370
-
-wider371:
+wider446:
 	CMPQ  R10, $0x00000020
-	JGT   wider378
+	JGT   wider453
 	SUBQ  $0x00000010, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
 	KMOVW R11, K1
-	XORQ  R11, R11
-	MOVQ  nonZero_len+112(FP), R12
-	CMPQ  R11, R12
-	JGE   done380
+	XORQ  R10, R10
+	MOVQ  nonZero_len+112(FP), R11
+	CMPQ  R10, R11
+	JGE   done455
 
-loop379:
+loop454:
 	VMOVUPS    (CX), Z0
 	VMOVUPS.Z  64(CX), K1, Z1
 	ADDQ       R9, CX
 	PREFETCHT0 (CX)
 	PREFETCHT0 64(CX)
-	MOVQ       (SI)(R11*8), R13
-	TESTQ      R13, R13
-	JEQ        done382
+	MOVQ       (SI)(R10*8), R12
+	TESTQ      R12, R12
+	JEQ        done457
 
-next381:
-	TZCNTQ       R13, R14
-	MOVQ         R14, R15
-	IMULQ        BX, R14
-	IMULQ        R8, R15
-	ADDQ         DI, R15
-	VBROADCASTSS (DX)(R14*1), Z2
-	VFMADD231PS  (R15), Z2, Z0
-	VFMADD231PS  64(R15), Z2, Z1
-	BLSRQ        R13, R13
-	JNE          next381
+next456:
+	TZCNTQ       R12, R13
+	MOVQ         R13, R14
+	IMULQ        BX, R13
+	IMULQ        R8, R14
+	ADDQ         DI, R14
+	VBROADCASTSS (DX)(R13*1), Z2
+	VFMADD231PS  (R14), Z2, Z0
+	VFMADD231PS  64(R14), Z2, Z1
+	BLSRQ        R12, R12
+	JNE          next456
 
-done382:
+done457:
 	VMOVUPS Z0, (AX)
-	CMPQ    R10, $0x10
-	JLT     partial383
-	VMOVUPS Z1, 64(AX)
-	JMP     done384
-
-partial383:
 	VMOVUPS Z1, K1, 64(AX)
+	MOVQ    cStride+24(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, AX
+	MOVQ    aRow+88(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, DX
+	ADDQ    $0x00000001, R10
+	CMPQ    R10, R11
+	JLT     loop454
 
-done384:
-	MOVQ cStride+24(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, AX
-	MOVQ aRow+88(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, DX
-	ADDQ $0x00000001, R11
-	CMPQ R11, R12
-	JLT  loop379
+done455:
+	JMP done445
 
-done380:
-	JMP done370
-
-wider378:
+wider453:
 	CMPQ  R10, $0x00000030
-	JGT   wider385
+	JGT   wider460
 	SUBQ  $0x00000020, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
 	KMOVW R11, K1
-	XORQ  R11, R11
-	MOVQ  nonZero_len+112(FP), R12
-	CMPQ  R11, R12
-	JGE   done387
+	XORQ  R10, R10
+	MOVQ  nonZero_len+112(FP), R11
+	CMPQ  R10, R11
+	JGE   done462
 
-loop386:
+loop461:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS.Z  128(CX), K1, Z2
@@ -6726,61 +7234,53 @@ loop386:
 	PREFETCHT0 (CX)
 	PREFETCHT0 64(CX)
 	PREFETCHT0 128(CX)
-	MOVQ       (SI)(R11*8), R13
-	TESTQ      R13, R13
-	JEQ        done389
+	MOVQ       (SI)(R10*8), R12
+	TESTQ      R12, R12
+	JEQ        done464
 
-next388:
-	TZCNTQ       R13, R14
-	MOVQ         R14, R15
-	IMULQ        BX, R14
-	IMULQ        R8, R15
-	ADDQ         DI, R15
-	VBROADCASTSS (DX)(R14*1), Z3
-	VFMADD231PS  (R15), Z3, Z0
-	VFMADD231PS  64(R15), Z3, Z1
-	VFMADD231PS  128(R15), Z3, Z2
-	BLSRQ        R13, R13
-	JNE          next388
+next463:
+	TZCNTQ       R12, R13
+	MOVQ         R13, R14
+	IMULQ        BX, R13
+	IMULQ        R8, R14
+	ADDQ         DI, R14
+	VBROADCASTSS (DX)(R13*1), Z3
+	VFMADD231PS  (R14), Z3, Z0
+	VFMADD231PS  64(R14), Z3, Z1
+	VFMADD231PS  128(R14), Z3, Z2
+	BLSRQ        R12, R12
+	JNE          next463
 
-done389:
+done464:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
-	CMPQ    R10, $0x10
-	JLT     partial390
-	VMOVUPS Z2, 128(AX)
-	JMP     done391
-
-partial390:
 	VMOVUPS Z2, K1, 128(AX)
+	MOVQ    cStride+24(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, AX
+	MOVQ    aRow+88(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, DX
+	ADDQ    $0x00000001, R10
+	CMPQ    R10, R11
+	JLT     loop461
 
-done391:
-	MOVQ cStride+24(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, AX
-	MOVQ aRow+88(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, DX
-	ADDQ $0x00000001, R11
-	CMPQ R11, R12
-	JLT  loop386
+done462:
+	JMP done445
 
-done387:
-	JMP done370
-
-wider385:
+wider460:
 	CMPQ  R10, $0x00000040
-	JGT   wider392
+	JGT   wider467
 	SUBQ  $0x00000030, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
 	KMOVW R11, K1
-	XORQ  R11, R11
-	MOVQ  nonZero_len+112(FP), R12
-	CMPQ  R11, R12
-	JGE   done394
+	XORQ  R10, R10
+	MOVQ  nonZero_len+112(FP), R11
+	CMPQ  R10, R11
+	JGE   done469
 
-loop393:
+loop468:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -6790,63 +7290,55 @@ loop393:
 	PREFETCHT0 64(CX)
 	PREFETCHT0 128(CX)
 	PREFETCHT0 192(CX)
-	MOVQ       (SI)(R11*8), R13
-	TESTQ      R13, R13
-	JEQ        done396
+	MOVQ       (SI)(R10*8), R12
+	TESTQ      R12, R12
+	JEQ        done471
 
-next395:
-	TZCNTQ       R13, R14
-	MOVQ         R14, R15
-	IMULQ        BX, R14
-	IMULQ        R8, R15
-	ADDQ         DI, R15
-	VBROADCASTSS (DX)(R14*1), Z4
-	VFMADD231PS  (R15), Z4, Z0
-	VFMADD231PS  64(R15), Z4, Z1
-	VFMADD231PS  128(R15), Z4, Z2
-	VFMADD231PS  192(R15), Z4, Z3
-	BLSRQ        R13, R13
-	JNE          next395
+next470:
+	TZCNTQ       R12, R13
+	MOVQ         R13, R14
+	IMULQ        BX, R13
+	IMULQ        R8, R14
+	ADDQ         DI, R14
+	VBROADCASTSS (DX)(R13*1), Z4
+	VFMADD231PS  (R14), Z4, Z0
+	VFMADD231PS  64(R14), Z4, Z1
+	VFMADD231PS  128(R14), Z4, Z2
+	VFMADD231PS  192(R14), Z4, Z3
+	BLSRQ        R12, R12
+	JNE          next470
 
-done396:
+done471:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
-	CMPQ    R10, $0x10
-	JLT     partial397
-	VMOVUPS Z3, 192(AX)
-	JMP     done398
-
-partial397:
 	VMOVUPS Z3, K1, 192(AX)
+	MOVQ    cStride+24(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, AX
+	MOVQ    aRow+88(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, DX
+	ADDQ    $0x00000001, R10
+	CMPQ    R10, R11
+	JLT     loop468
 
-done398:
-	MOVQ cStride+24(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, AX
-	MOVQ aRow+88(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, DX
-	ADDQ $0x00000001, R11
-	CMPQ R11, R12
-	JLT  loop393
+done469:
+	JMP done445
 
-done394:
-	JMP done370
-
-wider392:
+wider467:
 	CMPQ  R10, $0x00000050
-	JGT   wider399
+	JGT   wider474
 	SUBQ  $0x00000040, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
 	KMOVW R11, K1
-	XORQ  R11, R11
-	MOVQ  nonZero_len+112(FP), R12
-	CMPQ  R11, R12
-	JGE   done401
+	XORQ  R10, R10
+	MOVQ  nonZero_len+112(FP), R11
+	CMPQ  R10, R11
+	JGE   done476
 
-loop400:
+loop475:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -6858,65 +7350,57 @@ loop400:
 	PREFETCHT0 128(CX)
 	PREFETCHT0 192(CX)
 	PREFETCHT0 256(CX)
-	MOVQ       (SI)(R11*8), R13
-	TESTQ      R13, R13
-	JEQ        done403
+	MOVQ       (SI)(R10*8), R12
+	TESTQ      R12, R12
+	JEQ        done478
 
-next402:
-	TZCNTQ       R13, R14
-	MOVQ         R14, R15
-	IMULQ        BX, R14
-	IMULQ        R8, R15
-	ADDQ         DI, R15
-	VBROADCASTSS (DX)(R14*1), Z5
-	VFMADD231PS  (R15), Z5, Z0
-	VFMADD231PS  64(R15), Z5, Z1
-	VFMADD231PS  128(R15), Z5, Z2
-	VFMADD231PS  192(R15), Z5, Z3
-	VFMADD231PS  256(R15), Z5, Z4
-	BLSRQ        R13, R13
-	JNE          next402
+next477:
+	TZCNTQ       R12, R13
+	MOVQ         R13, R14
+	IMULQ        BX, R13
+	IMULQ        R8, R14
+	ADDQ         DI, R14
+	VBROADCASTSS (DX)(R13*1), Z5
+	VFMADD231PS  (R14), Z5, Z0
+	VFMADD231PS  64(R14), Z5, Z1
+	VFMADD231PS  128(R14), Z5, Z2
+	VFMADD231PS  192(R14), Z5, Z3
+	VFMADD231PS  256(R14), Z5, Z4
+	BLSRQ        R12, R12
+	JNE          next477
 
-done403:
+done478:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
-	CMPQ    R10, $0x10
-	JLT     partial404
-	VMOVUPS Z4, 256(AX)
-	JMP     done405
-
-partial404:
 	VMOVUPS Z4, K1, 256(AX)
+	MOVQ    cStride+24(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, AX
+	MOVQ    aRow+88(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, DX
+	ADDQ    $0x00000001, R10
+	CMPQ    R10, R11
+	JLT     loop475
 
-done405:
-	MOVQ cStride+24(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, AX
-	MOVQ aRow+88(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, DX
-	ADDQ $0x00000001, R11
-	CMPQ R11, R12
-	JLT  loop400
+done476:
+	JMP done445
 
-done401:
-	JMP done370
-
-wider399:
+wider474:
 	CMPQ  R10, $0x00000060
-	JGT   wider406
+	JGT   wider481
 	SUBQ  $0x00000050, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
 	KMOVW R11, K1
-	XORQ  R11, R11
-	MOVQ  nonZero_len+112(FP), R12
-	CMPQ  R11, R12
-	JGE   done408
+	XORQ  R10, R10
+	MOVQ  nonZero_len+112(FP), R11
+	CMPQ  R10, R11
+	JGE   done483
 
-loop407:
+loop482:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -6930,67 +7414,59 @@ loop407:
 	PREFETCHT0 192(CX)
 	PREFETCHT0 256(CX)
 	PREFETCHT0 320(CX)
-	MOVQ       (SI)(R11*8), R13
-	TESTQ      R13, R13
-	JEQ        done410
+	MOVQ       (SI)(R10*8), R12
+	TESTQ      R12, R12
+	JEQ        done485
 
-next409:
-	TZCNTQ       R13, R14
-	MOVQ         R14, R15
-	IMULQ        BX, R14
-	IMULQ        R8, R15
-	ADDQ         DI, R15
-	VBROADCASTSS (DX)(R14*1), Z6
-	VFMADD231PS  (R15), Z6, Z0
-	VFMADD231PS  64(R15), Z6, Z1
-	VFMADD231PS  128(R15), Z6, Z2
-	VFMADD231PS  192(R15), Z6, Z3
-	VFMADD231PS  256(R15), Z6, Z4
-	VFMADD231PS  320(R15), Z6, Z5
-	BLSRQ        R13, R13
-	JNE          next409
+next484:
+	TZCNTQ       R12, R13
+	MOVQ         R13, R14
+	IMULQ        BX, R13
+	IMULQ        R8, R14
+	ADDQ         DI, R14
+	VBROADCASTSS (DX)(R13*1), Z6
+	VFMADD231PS  (R14), Z6, Z0
+	VFMADD231PS  64(R14), Z6, Z1
+	VFMADD231PS  128(R14), Z6, Z2
+	VFMADD231PS  192(R14), Z6, Z3
+	VFMADD231PS  256(R14), Z6, Z4
+	VFMADD231PS  320(R14), Z6, Z5
+	BLSRQ        R12, R12
+	JNE          next484
 
-done410:
+done485:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	VMOVUPS Z4, 256(AX)
-	CMPQ    R10, $0x10
-	JLT     partial411
-	VMOVUPS Z5, 320(AX)
-	JMP     done412
-
-partial411:
 	VMOVUPS Z5, K1, 320(AX)
+	MOVQ    cStride+24(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, AX
+	MOVQ    aRow+88(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, DX
+	ADDQ    $0x00000001, R10
+	CMPQ    R10, R11
+	JLT     loop482
 
-done412:
-	MOVQ cStride+24(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, AX
-	MOVQ aRow+88(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, DX
-	ADDQ $0x00000001, R11
-	CMPQ R11, R12
-	JLT  loop407
+done483:
+	JMP done445
 
-done408:
-	JMP done370
-
-wider406:
+wider481:
 	CMPQ  R10, $0x00000070
-	JGT   wider413
+	JGT   wider488
 	SUBQ  $0x00000060, R10
 	MOVQ  $-1, R11
 	BZHIQ R10, R11, R11
 	KMOVW R11, K1
-	XORQ  R11, R11
-	MOVQ  nonZero_len+112(FP), R12
-	CMPQ  R11, R12
-	JGE   done415
+	XORQ  R10, R10
+	MOVQ  nonZero_len+112(FP), R11
+	CMPQ  R10, R11
+	JGE   done490
 
-loop414:
+loop489:
 	VMOVUPS    (CX), Z0
 	VMOVUPS    64(CX), Z1
 	VMOVUPS    128(CX), Z2
@@ -7006,63 +7482,55 @@ loop414:
 	PREFETCHT0 256(CX)
 	PREFETCHT0 320(CX)
 	PREFETCHT0 384(CX)
-	MOVQ       (SI)(R11*8), R13
-	TESTQ      R13, R13
-	JEQ        done417
+	MOVQ       (SI)(R10*8), R12
+	TESTQ      R12, R12
+	JEQ        done492
 
-next416:
-	TZCNTQ       R13, R14
-	MOVQ         R14, R15
-	IMULQ        BX, R14
-	IMULQ        R8, R15
-	ADDQ         DI, R15
-	VBROADCASTSS (DX)(R14*1), Z7
-	VFMADD231PS  (R15), Z7, Z0
-	VFMADD231PS  64(R15), Z7, Z1
-	VFMADD231PS  128(R15), Z7, Z2
-	VFMADD231PS  192(R15), Z7, Z3
-	VFMADD231PS  256(R15), Z7, Z4
-	VFMADD231PS  320(R15), Z7, Z5
-	VFMADD231PS  384(R15), Z7, Z6
-	BLSRQ        R13, R13
-	JNE          next416
+next491:
+	TZCNTQ       R12, R13
+	MOVQ         R13, R14
+	IMULQ        BX, R13
+	IMULQ        R8, R14
+	ADDQ         DI, R14
+	VBROADCASTSS (DX)(R13*1), Z7
+	VFMADD231PS  (R14), Z7, Z0
+	VFMADD231PS  64(R14), Z7, Z1
+	VFMADD231PS  128(R14), Z7, Z2
+	VFMADD231PS  192(R14), Z7, Z3
+	VFMADD231PS  256(R14), Z7, Z4
+	VFMADD231PS  320(R14), Z7, Z5
+	VFMADD231PS  384(R14), Z7, Z6
+	BLSRQ        R12, R12
+	JNE          next491
 
-done417:
+done492:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	VMOVUPS Z4, 256(AX)
 	VMOVUPS Z5, 320(AX)
-	CMPQ    R10, $0x10
-	JLT     partial418
-	VMOVUPS Z6, 384(AX)
-	JMP     done419
-
-partial418:
 	VMOVUPS Z6, K1, 384(AX)
+	MOVQ    cStride+24(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, AX
+	MOVQ    aRow+88(FP), R12
+	SHLQ    $0x02, R12
+	ADDQ    R12, DX
+	ADDQ    $0x00000001, R10
+	CMPQ    R10, R11
+	JLT     loop489
 
-done419:
-	MOVQ cStride+24(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, AX
-	MOVQ aRow+88(FP), R13
-	SHLQ $0x02, R13
-	ADDQ R13, DX
-	ADDQ $0x00000001, R11
-	CMPQ R11, R12
-	JLT  loop414
+done490:
+	JMP done445
 
-done415:
-	JMP done370
-
-wider413:
-done370:
+wider488:
+done445:
 	VZEROUPPER
 	RET
 
 // func packAVX512(panel []float32, width int, b []float32, bStride int, cols int, depth int)
-// Requires: AVX, AVX512F, BMI2
+// Requires: AVX, AVX512F, BMI2, MMX+
 TEXT ·packAVX512(SB), NOSPLIT, $0-80
 	MOVQ  panel_base+0(FP), AX
 	MOVQ  b_base+32(FP), CX
@@ -7074,202 +7542,230 @@ TEXT ·packAVX512(SB), NOSPLIT, $0-80
 	SHLQ  $0x02, DI
 	MOVQ  cols+64(FP), R8
 	CMPQ  R8, $0x00000010
-	JGT   wider421
+	JGT   wider496
 	SUBQ  $0x00000000, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done423
+	JGE   done498
 
-loop422:
-	VMOVUPS.Z (CX), K1, Z0
-	VMOVUPS   Z0, (AX)
-	ADDQ      DX, CX
-	ADDQ      DI, AX
-	ADDQ      $0x00000001, SI
-	CMPQ      SI, BX
-	JLT       loop422
+loop497:
+	PREFETCHT1 (CX)(DX*8)
+	VMOVUPS.Z  (CX), K1, Z0
+	VMOVUPS    Z0, (AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop497
 
-done423:
-	JMP done420
+done498:
+	JMP done495
 
-wider421:
+wider496:
 	CMPQ  R8, $0x00000020
-	JGT   wider424
+	JGT   wider499
 	SUBQ  $0x00000010, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done426
+	JGE   done501
 
-loop425:
-	VMOVUPS   (CX), Z0
-	VMOVUPS   Z0, (AX)
-	VMOVUPS.Z 64(CX), K1, Z0
-	VMOVUPS   Z0, 64(AX)
-	ADDQ      DX, CX
-	ADDQ      DI, AX
-	ADDQ      $0x00000001, SI
-	CMPQ      SI, BX
-	JLT       loop425
+loop500:
+	PREFETCHT1 (CX)(DX*8)
+	VMOVUPS    (CX), Z0
+	VMOVUPS    Z0, (AX)
+	PREFETCHT1 64(CX)(DX*8)
+	VMOVUPS.Z  64(CX), K1, Z0
+	VMOVUPS    Z0, 64(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop500
 
-done426:
-	JMP done420
+done501:
+	JMP done495
 
-wider424:
+wider499:
 	CMPQ  R8, $0x00000030
-	JGT   wider427
+	JGT   wider502
 	SUBQ  $0x00000020, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done429
+	JGE   done504
 
-loop428:
-	VMOVUPS   (CX), Z0
-	VMOVUPS   Z0, (AX)
-	VMOVUPS   64(CX), Z0
-	VMOVUPS   Z0, 64(AX)
-	VMOVUPS.Z 128(CX), K1, Z0
-	VMOVUPS   Z0, 128(AX)
-	ADDQ      DX, CX
-	ADDQ      DI, AX
-	ADDQ      $0x00000001, SI
-	CMPQ      SI, BX
-	JLT       loop428
+loop503:
+	PREFETCHT1 (CX)(DX*8)
+	VMOVUPS    (CX), Z0
+	VMOVUPS    Z0, (AX)
+	PREFETCHT1 64(CX)(DX*8)
+	VMOVUPS    64(CX), Z0
+	VMOVUPS    Z0, 64(AX)
+	PREFETCHT1 128(CX)(DX*8)
+	VMOVUPS.Z  128(CX), K1, Z0
+	VMOVUPS    Z0, 128(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop503
 
-done429:
-	JMP done420
+done504:
+	JMP done495
 
-wider427:
+wider502:
 	CMPQ  R8, $0x00000040
-	JGT   wider430
+	JGT   wider505
 	SUBQ  $0x00000030, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done432
+	JGE   done507
 
-loop431:
-	VMOVUPS   (CX), Z0
-	VMOVUPS   Z0, (AX)
-	VMOVUPS   64(CX), Z0
-	VMOVUPS   Z0, 64(AX)
-	VMOVUPS   128(CX), Z0
-	VMOVUPS   Z0, 128(AX)
-	VMOVUPS.Z 192(CX), K1, Z0
-	VMOVUPS   Z0, 192(AX)
-	ADDQ      DX, CX
-	ADDQ      DI, AX
-	ADDQ      $0x00000001, SI
-	CMPQ      SI, BX
-	JLT       loop431
+loop506:
+	PREFETCHT1 (CX)(DX*8)
+	VMOVUPS    (CX), Z0
+	VMOVUPS    Z0, (AX)
+	PREFETCHT1 64(CX)(DX*8)
+	VMOVUPS    64(CX), Z0
+	VMOVUPS    Z0, 64(AX)
+	PREFETCHT1 128(CX)(DX*8)
+	VMOVUPS    128(CX), Z0
+	VMOVUPS    Z0, 128(AX)
+	PREFETCHT1 192(CX)(DX*8)
+	VMOVUPS.Z  192(CX), K1, Z0
+	VMOVUPS    Z0, 192(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop506
 
-done432:
-	JMP done420
+done507:
+	JMP done495
 
-wider430:
+wider505:
 	CMPQ  R8, $0x00000050
-	JGT   wider433
+	JGT   wider508
 	SUBQ  $0x00000040, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done435
+	JGE   done510
 
-loop434:
-	VMOVUPS   (CX), Z0
-	VMOVUPS   Z0, (AX)
-	VMOVUPS   64(CX), Z0
-	VMOVUPS   Z0, 64(AX)
-	VMOVUPS   128(CX), Z0
-	VMOVUPS   Z0, 128(AX)
-	VMOVUPS   192(CX), Z0
-	VMOVUPS   Z0, 192(AX)
-	VMOVUPS.Z 256(CX), K1, Z0
-	VMOVUPS   Z0, 256(AX)
-	ADDQ      DX, CX
-	ADDQ      DI, AX
-	ADDQ      $0x00000001, SI
-	CMPQ      SI, BX
-	JLT       loop434
+loop509:
+	PREFETCHT1 (CX)(DX*8)
+	VMOVUPS    (CX), Z0
+	VMOVUPS    Z0, (AX)
+	PREFETCHT1 64(CX)(DX*8)
+	VMOVUPS    64(CX), Z0
+	VMOVUPS    Z0, 64(AX)
+	PREFETCHT1 128(CX)(DX*8)
+	VMOVUPS    128(CX), Z0
+	VMOVUPS    Z0, 128(AX)
+	PREFETCHT1 192(CX)(DX*8)
+	VMOVUPS    192(CX), Z0
+	VMOVUPS    Z0, 192(AX)
+	PREFETCHT1 256(CX)(DX*8)
+	VMOVUPS.Z  256(CX), K1, Z0
+	VMOVUPS    Z0, 256(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop509
 
-done435:
-	JMP done420
+done510:
+	JMP done495
 
-wider433:
+wider508:
 	CMPQ  R8, $0x00000060
-	JGT   wider436
+	JGT   wider511
 	SUBQ  $0x00000050, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done438
+	JGE   done513
 
-loop437:
-	VMOVUPS   (CX), Z0
-	VMOVUPS   Z0, (AX)
-	VMOVUPS   64(CX), Z0
-	VMOVUPS   Z0, 64(AX)
-	VMOVUPS   128(CX), Z0
-	VMOVUPS   Z0, 128(AX)
-	VMOVUPS   192(CX), Z0
-	VMOVUPS   Z0, 192(AX)
-	VMOVUPS   256(CX), Z0
-	VMOVUPS   Z0, 256(AX)
-	VMOVUPS.Z 320(CX), K1, Z0
-	VMOVUPS   Z0, 320(AX)
-	ADDQ      DX, CX
-	ADDQ      DI, AX
-	ADDQ      $0x00000001, SI
-	CMPQ      SI, BX
-	JLT       loop437
+loop512:
+	PREFETCHT1 (CX)(DX*8)
+	VMOVUPS    (CX), Z0
+	VMOVUPS    Z0, (AX)
+	PREFETCHT1 64(CX)(DX*8)
+	VMOVUPS    64(CX), Z0
+	VMOVUPS    Z0, 64(AX)
+	PREFETCHT1 128(CX)(DX*8)
+	VMOVUPS    128(CX), Z0
+	VMOVUPS    Z0, 128(AX)
+	PREFETCHT1 192(CX)(DX*8)
+	VMOVUPS    192(CX), Z0
+	VMOVUPS    Z0, 192(AX)
+	PREFETCHT1 256(CX)(DX*8)
+	VMOVUPS    256(CX), Z0
+	VMOVUPS    Z0, 256(AX)
+	PREFETCHT1 320(CX)(DX*8)
+	VMOVUPS.Z  320(CX), K1, Z0
+	VMOVUPS    Z0, 320(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop512
 
-done438:
-	JMP done420
+done513:
+	JMP done495
 
-wider436:
+wider511:
 	CMPQ  R8, $0x00000070
-	JGT   wider439
+	JGT   wider514
 	SUBQ  $0x00000060, R8
 	MOVQ  $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVW R9, K1
 	CMPQ  SI, BX
-	JGE   done441
+	JGE   done516
 
-loop440:
-	VMOVUPS   (CX), Z0
-	VMOVUPS   Z0, (AX)
-	VMOVUPS   64(CX), Z0
-	VMOVUPS   Z0, 64(AX)
-	VMOVUPS   128(CX), Z0
-	VMOVUPS   Z0, 128(AX)
-	VMOVUPS   192(CX), Z0
-	VMOVUPS   Z0, 192(AX)
-	VMOVUPS   256(CX), Z0
-	VMOVUPS   Z0, 256(AX)
-	VMOVUPS   320(CX), Z0
-	VMOVUPS   Z0, 320(AX)
-	VMOVUPS.Z 384(CX), K1, Z0
-	VMOVUPS   Z0, 384(AX)
-	ADDQ      DX, CX
-	ADDQ      DI, AX
-	ADDQ      $0x00000001, SI
-	CMPQ      SI, BX
-	JLT       loop440
+loop515:
+	PREFETCHT1 (CX)(DX*8)
+	VMOVUPS    (CX), Z0
+	VMOVUPS    Z0, (AX)
+	PREFETCHT1 64(CX)(DX*8)
+	VMOVUPS    64(CX), Z0
+	VMOVUPS    Z0, 64(AX)
+	PREFETCHT1 128(CX)(DX*8)
+	VMOVUPS    128(CX), Z0
+	VMOVUPS    Z0, 128(AX)
+	PREFETCHT1 192(CX)(DX*8)
+	VMOVUPS    192(CX), Z0
+	VMOVUPS    Z0, 192(AX)
+	PREFETCHT1 256(CX)(DX*8)
+	VMOVUPS    256(CX), Z0
+	VMOVUPS    Z0, 256(AX)
+	PREFETCHT1 320(CX)(DX*8)
+	VMOVUPS    320(CX), Z0
+	VMOVUPS    Z0, 320(AX)
+	PREFETCHT1 384(CX)(DX*8)
+	VMOVUPS.Z  384(CX), K1, Z0
+	VMOVUPS    Z0, 384(AX)
+	ADDQ       DX, CX
+	ADDQ       DI, AX
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop515
 
-done441:
-	JMP done420
+done516:
+	JMP done495
 
-wider439:
-done420:
+wider514:
+done495:
 	VZEROUPPER
 	RET
 
@@ -7286,374 +7782,326 @@ TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-176
 	SHLQ  $0x02, R8
 	MOVQ  cols+168(FP), R9
 	CMPQ  R9, $0x00000010
-	JGT   wider443
+	JGT   wider518
 	SUBQ  $0x00000000, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done445
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done520
 
-loop444:
+loop519:
 	VMOVUPS.Z (CX), K1, Z0
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done447
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done522
 
-loop446:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z1
-	VMOVUPS.Z    (R13), K1, Z2
+loop521:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z1
+	VMOVUPS.Z    (R12), K1, Z2
 	VFMADD231PS  Z2, Z1, Z0
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop446
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop521
 
-done447:
-	CMPQ    R9, $0x10
-	JLT     partial448
-	VMOVUPS Z0, (AX)
-	JMP     done449
-
-partial448:
+done522:
 	VMOVUPS Z0, K1, (AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop519
 
-done449:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop444
+done520:
+	JMP done517
 
-done445:
-	JMP done442
-
-wider443:
+wider518:
 	CMPQ  R9, $0x00000020
-	JGT   wider450
+	JGT   wider525
 	SUBQ  $0x00000010, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done452
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done527
 
-loop451:
+loop526:
 	VMOVUPS   (CX), Z0
 	VMOVUPS.Z 64(CX), K1, Z1
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done454
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done529
 
-loop453:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z2
-	VFMADD231PS  (R13), Z2, Z0
-	VMOVUPS.Z    64(R13), K1, Z3
+loop528:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z2
+	VFMADD231PS  (R12), Z2, Z0
+	VMOVUPS.Z    64(R12), K1, Z3
 	VFMADD231PS  Z3, Z2, Z1
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop453
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop528
 
-done454:
+done529:
 	VMOVUPS Z0, (AX)
-	CMPQ    R9, $0x10
-	JLT     partial455
-	VMOVUPS Z1, 64(AX)
-	JMP     done456
-
-partial455:
 	VMOVUPS Z1, K1, 64(AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop526
 
-done456:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop451
+done527:
+	JMP done517
 
-done452:
-	JMP done442
-
-wider450:
+wider525:
 	CMPQ  R9, $0x00000030
-	JGT   wider457
+	JGT   wider532
 	SUBQ  $0x00000020, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done459
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done534
 
-loop458:
+loop533:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS.Z 128(CX), K1, Z2
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done461
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done536
 
-loop460:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z3
-	VFMADD231PS  (R13), Z3, Z0
-	VFMADD231PS  64(R13), Z3, Z1
-	VMOVUPS.Z    128(R13), K1, Z4
+loop535:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z3
+	VFMADD231PS  (R12), Z3, Z0
+	VFMADD231PS  64(R12), Z3, Z1
+	VMOVUPS.Z    128(R12), K1, Z4
 	VFMADD231PS  Z4, Z3, Z2
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop460
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop535
 
-done461:
+done536:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
-	CMPQ    R9, $0x10
-	JLT     partial462
-	VMOVUPS Z2, 128(AX)
-	JMP     done463
-
-partial462:
 	VMOVUPS Z2, K1, 128(AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop533
 
-done463:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop458
+done534:
+	JMP done517
 
-done459:
-	JMP done442
-
-wider457:
+wider532:
 	CMPQ  R9, $0x00000040
-	JGT   wider464
+	JGT   wider539
 	SUBQ  $0x00000030, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done466
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done541
 
-loop465:
+loop540:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
 	VMOVUPS.Z 192(CX), K1, Z3
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done468
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done543
 
-loop467:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z4
-	VFMADD231PS  (R13), Z4, Z0
-	VFMADD231PS  64(R13), Z4, Z1
-	VFMADD231PS  128(R13), Z4, Z2
-	VMOVUPS.Z    192(R13), K1, Z5
+loop542:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z4
+	VFMADD231PS  (R12), Z4, Z0
+	VFMADD231PS  64(R12), Z4, Z1
+	VFMADD231PS  128(R12), Z4, Z2
+	VMOVUPS.Z    192(R12), K1, Z5
 	VFMADD231PS  Z5, Z4, Z3
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop467
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop542
 
-done468:
+done543:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
-	CMPQ    R9, $0x10
-	JLT     partial469
-	VMOVUPS Z3, 192(AX)
-	JMP     done470
-
-partial469:
 	VMOVUPS Z3, K1, 192(AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop540
 
-done470:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop465
+done541:
+	JMP done517
 
-done466:
-	JMP done442
-
-wider464:
+wider539:
 	CMPQ  R9, $0x00000050
-	JGT   wider471
+	JGT   wider546
 	SUBQ  $0x00000040, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done473
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done548
 
-loop472:
+loop547:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
 	VMOVUPS   192(CX), Z3
 	VMOVUPS.Z 256(CX), K1, Z4
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done475
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done550
 
-loop474:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z5
-	VFMADD231PS  (R13), Z5, Z0
-	VFMADD231PS  64(R13), Z5, Z1
-	VFMADD231PS  128(R13), Z5, Z2
-	VFMADD231PS  192(R13), Z5, Z3
-	VMOVUPS.Z    256(R13), K1, Z6
+loop549:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z5
+	VFMADD231PS  (R12), Z5, Z0
+	VFMADD231PS  64(R12), Z5, Z1
+	VFMADD231PS  128(R12), Z5, Z2
+	VFMADD231PS  192(R12), Z5, Z3
+	VMOVUPS.Z    256(R12), K1, Z6
 	VFMADD231PS  Z6, Z5, Z4
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop474
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop549
 
-done475:
+done550:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
-	CMPQ    R9, $0x10
-	JLT     partial476
-	VMOVUPS Z4, 256(AX)
-	JMP     done477
-
-partial476:
 	VMOVUPS Z4, K1, 256(AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop547
 
-done477:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop472
+done548:
+	JMP done517
 
-done473:
-	JMP done442
-
-wider471:
+wider546:
 	CMPQ  R9, $0x00000060
-	JGT   wider478
+	JGT   wider553
 	SUBQ  $0x00000050, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done480
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done555
 
-loop479:
+loop554:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
 	VMOVUPS   192(CX), Z3
 	VMOVUPS   256(CX), Z4
 	VMOVUPS.Z 320(CX), K1, Z5
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done482
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done557
 
-loop481:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z6
-	VFMADD231PS  (R13), Z6, Z0
-	VFMADD231PS  64(R13), Z6, Z1
-	VFMADD231PS  128(R13), Z6, Z2
-	VFMADD231PS  192(R13), Z6, Z3
-	VFMADD231PS  256(R13), Z6, Z4
-	VMOVUPS.Z    320(R13), K1, Z7
+loop556:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z6
+	VFMADD231PS  (R12), Z6, Z0
+	VFMADD231PS  64(R12), Z6, Z1
+	VFMADD231PS  128(R12), Z6, Z2
+	VFMADD231PS  192(R12), Z6, Z3
+	VFMADD231PS  256(R12), Z6, Z4
+	VMOVUPS.Z    320(R12), K1, Z7
 	VFMADD231PS  Z7, Z6, Z5
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop481
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop556
 
-done482:
+done557:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	VMOVUPS Z4, 256(AX)
-	CMPQ    R9, $0x10
-	JLT     partial483
-	VMOVUPS Z5, 320(AX)
-	JMP     done484
-
-partial483:
 	VMOVUPS Z5, K1, 320(AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop554
 
-done484:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop479
+done555:
+	JMP done517
 
-done480:
-	JMP done442
-
-wider478:
+wider553:
 	CMPQ  R9, $0x00000070
-	JGT   wider485
+	JGT   wider560
 	SUBQ  $0x00000060, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done487
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done562
 
-loop486:
+loop561:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7661,69 +8109,61 @@ loop486:
 	VMOVUPS   256(CX), Z4
 	VMOVUPS   320(CX), Z5
 	VMOVUPS.Z 384(CX), K1, Z6
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done489
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done564
 
-loop488:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z7
-	VFMADD231PS  (R13), Z7, Z0
-	VFMADD231PS  64(R13), Z7, Z1
-	VFMADD231PS  128(R13), Z7, Z2
-	VFMADD231PS  192(R13), Z7, Z3
-	VFMADD231PS  256(R13), Z7, Z4
-	VFMADD231PS  320(R13), Z7, Z5
-	VMOVUPS.Z    384(R13), K1, Z8
+loop563:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z7
+	VFMADD231PS  (R12), Z7, Z0
+	VFMADD231PS  64(R12), Z7, Z1
+	VFMADD231PS  128(R12), Z7, Z2
+	VFMADD231PS  192(R12), Z7, Z3
+	VFMADD231PS  256(R12), Z7, Z4
+	VFMADD231PS  320(R12), Z7, Z5
+	VMOVUPS.Z    384(R12), K1, Z8
 	VFMADD231PS  Z8, Z7, Z6
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop488
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop563
 
-done489:
+done564:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	VMOVUPS Z4, 256(AX)
 	VMOVUPS Z5, 320(AX)
-	CMPQ    R9, $0x10
-	JLT     partial490
-	VMOVUPS Z6, 384(AX)
-	JMP     done491
-
-partial490:
 	VMOVUPS Z6, K1, 384(AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop561
 
-done491:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop486
+done562:
+	JMP done517
 
-done487:
-	JMP done442
-
-wider485:
+wider560:
 	CMPQ  R9, $0x00000080
-	JGT   wider492
+	JGT   wider567
 	SUBQ  $0x00000070, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done494
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done569
 
-loop493:
+loop568:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7732,29 +8172,29 @@ loop493:
 	VMOVUPS   320(CX), Z5
 	VMOVUPS   384(CX), Z6
 	VMOVUPS.Z 448(CX), K1, Z7
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done496
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done571
 
-loop495:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z8
-	VFMADD231PS  (R13), Z8, Z0
-	VFMADD231PS  64(R13), Z8, Z1
-	VFMADD231PS  128(R13), Z8, Z2
-	VFMADD231PS  192(R13), Z8, Z3
-	VFMADD231PS  256(R13), Z8, Z4
-	VFMADD231PS  320(R13), Z8, Z5
-	VFMADD231PS  384(R13), Z8, Z6
-	VMOVUPS.Z    448(R13), K1, Z9
+loop570:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z8
+	VFMADD231PS  (R12), Z8, Z0
+	VFMADD231PS  64(R12), Z8, Z1
+	VFMADD231PS  128(R12), Z8, Z2
+	VFMADD231PS  192(R12), Z8, Z3
+	VFMADD231PS  256(R12), Z8, Z4
+	VFMADD231PS  320(R12), Z8, Z5
+	VFMADD231PS  384(R12), Z8, Z6
+	VMOVUPS.Z    448(R12), K1, Z9
 	VFMADD231PS  Z9, Z8, Z7
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop495
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop570
 
-done496:
+done571:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -7762,41 +8202,33 @@ done496:
 	VMOVUPS Z4, 256(AX)
 	VMOVUPS Z5, 320(AX)
 	VMOVUPS Z6, 384(AX)
-	CMPQ    R9, $0x10
-	JLT     partial497
-	VMOVUPS Z7, 448(AX)
-	JMP     done498
-
-partial497:
 	VMOVUPS Z7, K1, 448(AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop568
 
-done498:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop493
+done569:
+	JMP done517
 
-done494:
-	JMP done442
-
-wider492:
+wider567:
 	CMPQ  R9, $0x00000090
-	JGT   wider499
+	JGT   wider574
 	SUBQ  $0x00000080, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done501
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done576
 
-loop500:
+loop575:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7806,30 +8238,30 @@ loop500:
 	VMOVUPS   384(CX), Z6
 	VMOVUPS   448(CX), Z7
 	VMOVUPS.Z 512(CX), K1, Z8
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done503
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done578
 
-loop502:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z9
-	VFMADD231PS  (R13), Z9, Z0
-	VFMADD231PS  64(R13), Z9, Z1
-	VFMADD231PS  128(R13), Z9, Z2
-	VFMADD231PS  192(R13), Z9, Z3
-	VFMADD231PS  256(R13), Z9, Z4
-	VFMADD231PS  320(R13), Z9, Z5
-	VFMADD231PS  384(R13), Z9, Z6
-	VFMADD231PS  448(R13), Z9, Z7
-	VMOVUPS.Z    512(R13), K1, Z10
+loop577:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z9
+	VFMADD231PS  (R12), Z9, Z0
+	VFMADD231PS  64(R12), Z9, Z1
+	VFMADD231PS  128(R12), Z9, Z2
+	VFMADD231PS  192(R12), Z9, Z3
+	VFMADD231PS  256(R12), Z9, Z4
+	VFMADD231PS  320(R12), Z9, Z5
+	VFMADD231PS  384(R12), Z9, Z6
+	VFMADD231PS  448(R12), Z9, Z7
+	VMOVUPS.Z    512(R12), K1, Z10
 	VFMADD231PS  Z10, Z9, Z8
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop502
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop577
 
-done503:
+done578:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -7838,41 +8270,33 @@ done503:
 	VMOVUPS Z5, 320(AX)
 	VMOVUPS Z6, 384(AX)
 	VMOVUPS Z7, 448(AX)
-	CMPQ    R9, $0x10
-	JLT     partial504
-	VMOVUPS Z8, 512(AX)
-	JMP     done505
-
-partial504:
 	VMOVUPS Z8, K1, 512(AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop575
 
-done505:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop500
+done576:
+	JMP done517
 
-done501:
-	JMP done442
-
-wider499:
+wider574:
 	CMPQ  R9, $0x000000a0
-	JGT   wider506
+	JGT   wider581
 	SUBQ  $0x00000090, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done508
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done583
 
-loop507:
+loop582:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7883,31 +8307,31 @@ loop507:
 	VMOVUPS   448(CX), Z7
 	VMOVUPS   512(CX), Z8
 	VMOVUPS.Z 576(CX), K1, Z9
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done510
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done585
 
-loop509:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z10
-	VFMADD231PS  (R13), Z10, Z0
-	VFMADD231PS  64(R13), Z10, Z1
-	VFMADD231PS  128(R13), Z10, Z2
-	VFMADD231PS  192(R13), Z10, Z3
-	VFMADD231PS  256(R13), Z10, Z4
-	VFMADD231PS  320(R13), Z10, Z5
-	VFMADD231PS  384(R13), Z10, Z6
-	VFMADD231PS  448(R13), Z10, Z7
-	VFMADD231PS  512(R13), Z10, Z8
-	VMOVUPS.Z    576(R13), K1, Z11
+loop584:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z10
+	VFMADD231PS  (R12), Z10, Z0
+	VFMADD231PS  64(R12), Z10, Z1
+	VFMADD231PS  128(R12), Z10, Z2
+	VFMADD231PS  192(R12), Z10, Z3
+	VFMADD231PS  256(R12), Z10, Z4
+	VFMADD231PS  320(R12), Z10, Z5
+	VFMADD231PS  384(R12), Z10, Z6
+	VFMADD231PS  448(R12), Z10, Z7
+	VFMADD231PS  512(R12), Z10, Z8
+	VMOVUPS.Z    576(R12), K1, Z11
 	VFMADD231PS  Z11, Z10, Z9
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop509
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop584
 
-done510:
+done585:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -7917,41 +8341,33 @@ done510:
 	VMOVUPS Z6, 384(AX)
 	VMOVUPS Z7, 448(AX)
 	VMOVUPS Z8, 512(AX)
-	CMPQ    R9, $0x10
-	JLT     partial511
-	VMOVUPS Z9, 576(AX)
-	JMP     done512
-
-partial511:
 	VMOVUPS Z9, K1, 576(AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop582
 
-done512:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop507
+done583:
+	JMP done517
 
-done508:
-	JMP done442
-
-wider506:
+wider581:
 	CMPQ  R9, $0x000000b0
-	JGT   wider513
+	JGT   wider588
 	SUBQ  $0x000000a0, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done515
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done590
 
-loop514:
+loop589:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -7963,32 +8379,32 @@ loop514:
 	VMOVUPS   512(CX), Z8
 	VMOVUPS   576(CX), Z9
 	VMOVUPS.Z 640(CX), K1, Z10
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done517
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done592
 
-loop516:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z11
-	VFMADD231PS  (R13), Z11, Z0
-	VFMADD231PS  64(R13), Z11, Z1
-	VFMADD231PS  128(R13), Z11, Z2
-	VFMADD231PS  192(R13), Z11, Z3
-	VFMADD231PS  256(R13), Z11, Z4
-	VFMADD231PS  320(R13), Z11, Z5
-	VFMADD231PS  384(R13), Z11, Z6
-	VFMADD231PS  448(R13), Z11, Z7
-	VFMADD231PS  512(R13), Z11, Z8
-	VFMADD231PS  576(R13), Z11, Z9
-	VMOVUPS.Z    640(R13), K1, Z12
+loop591:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z11
+	VFMADD231PS  (R12), Z11, Z0
+	VFMADD231PS  64(R12), Z11, Z1
+	VFMADD231PS  128(R12), Z11, Z2
+	VFMADD231PS  192(R12), Z11, Z3
+	VFMADD231PS  256(R12), Z11, Z4
+	VFMADD231PS  320(R12), Z11, Z5
+	VFMADD231PS  384(R12), Z11, Z6
+	VFMADD231PS  448(R12), Z11, Z7
+	VFMADD231PS  512(R12), Z11, Z8
+	VFMADD231PS  576(R12), Z11, Z9
+	VMOVUPS.Z    640(R12), K1, Z12
 	VFMADD231PS  Z12, Z11, Z10
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop516
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop591
 
-done517:
+done592:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -7999,41 +8415,33 @@ done517:
 	VMOVUPS Z7, 448(AX)
 	VMOVUPS Z8, 512(AX)
 	VMOVUPS Z9, 576(AX)
-	CMPQ    R9, $0x10
-	JLT     partial518
-	VMOVUPS Z10, 640(AX)
-	JMP     done519
-
-partial518:
 	VMOVUPS Z10, K1, 640(AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop589
 
-done519:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop514
+done590:
+	JMP done517
 
-done515:
-	JMP done442
-
-wider513:
+wider588:
 	CMPQ  R9, $0x000000c0
-	JGT   wider520
+	JGT   wider595
 	SUBQ  $0x000000b0, R9
 	MOVQ  $-1, R10
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
-	MOVQ  $0x00000001, R10
-	MOVQ  bounds_len+72(FP), R11
-	CMPQ  R10, R11
-	JGE   done522
+	MOVQ  $0x00000001, R9
+	MOVQ  bounds_len+72(FP), R10
+	CMPQ  R9, R10
+	JGE   done597
 
-loop521:
+loop596:
 	VMOVUPS   (CX), Z0
 	VMOVUPS   64(CX), Z1
 	VMOVUPS   128(CX), Z2
@@ -8046,33 +8454,33 @@ loop521:
 	VMOVUPS   576(CX), Z9
 	VMOVUPS   640(CX), Z10
 	VMOVUPS.Z 704(CX), K1, Z11
-	MOVQ      -8(DX)(R10*8), R12
-	CMPQ      R12, (DX)(R10*8)
-	JGE       done524
+	MOVQ      -8(DX)(R9*8), R11
+	CMPQ      R11, (DX)(R9*8)
+	JGE       done599
 
-loop523:
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        R8, R13
-	ADDQ         DI, R13
-	VBROADCASTSS (SI)(R12*4), Z12
-	VFMADD231PS  (R13), Z12, Z0
-	VFMADD231PS  64(R13), Z12, Z1
-	VFMADD231PS  128(R13), Z12, Z2
-	VFMADD231PS  192(R13), Z12, Z3
-	VFMADD231PS  256(R13), Z12, Z4
-	VFMADD231PS  320(R13), Z12, Z5
-	VFMADD231PS  384(R13), Z12, Z6
-	VFMADD231PS  448(R13), Z12, Z7
-	VFMADD231PS  512(R13), Z12, Z8
-	VFMADD231PS  576(R13), Z12, Z9
-	VFMADD231PS  640(R13), Z12, Z10
-	VMOVUPS.Z    704(R13), K1, Z13
+loop598:
+	MOVLQSX      (BX)(R11*4), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	VBROADCASTSS (SI)(R11*4), Z12
+	VFMADD231PS  (R12), Z12, Z0
+	VFMADD231PS  64(R12), Z12, Z1
+	VFMADD231PS  128(R12), Z12, Z2
+	VFMADD231PS  192(R12), Z12, Z3
+	VFMADD231PS  256(R12), Z12, Z4
+	VFMADD231PS  320(R12), Z12, Z5
+	VFMADD231PS  384(R12), Z12, Z6
+	VFMADD231PS  448(R12), Z12, Z7
+	VFMADD231PS  512(R12), Z12, Z8
+	VFMADD231PS  576(R12), Z12, Z9
+	VFMADD231PS  640(R12), Z12, Z10
+	VMOVUPS.Z    704(R12), K1, Z13
 	VFMADD231PS  Z13, Z12, Z11
-	ADDQ         $0x00000001, R12
-	CMPQ         R12, (DX)(R10*8)
-	JLT          loop523
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, (DX)(R9*8)
+	JLT          loop598
 
-done524:
+done599:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -8084,30 +8492,22 @@ done524:
 	VMOVUPS Z8, 512(AX)
 	VMOVUPS Z9, 576(AX)
 	VMOVUPS Z10, 640(AX)
-	CMPQ    R9, $0x10
-	JLT     partial525
-	VMOVUPS Z11, 704(AX)
-	JMP     done526
-
-partial525:
 	VMOVUPS Z11, K1, 704(AX)
+	MOVQ    cStride+24(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	MOVQ    startStride+56(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, R10
+	JLT     loop596
 
-done526:
-	MOVQ cStride+24(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, AX
-	MOVQ startStride+56(FP), R12
-	SHLQ $0x02, R12
-	ADDQ R12, CX
-	ADDQ $0x00000001, R10
-	CMPQ R10, R11
-	JLT  loop521
+done597:
+	JMP done517
 
-done522:
-	JMP done442
-
-wider520:
-done442:
+wider595:
+done517:
 	VZEROUPPER
 	RET
 
@@ -8124,9 +8524,9 @@ TEXT ·combineAVX512(SB), NOSPLIT, $0-88
 	MOVQ         SI, DI
 	ANDQ         $-16, DI
 	CMPQ         BX, DI
-	JGE          done528
+	JGE          done603
 
-loop527:
+loop602:
 	VMOVUPS     (DX)(BX*4), Z2
 	VMULPS      Z1, Z2, Z2
 	VMOVUPS     (CX)(BX*4), Z3
@@ -8134,11 +8534,11 @@ loop527:
 	VMOVUPS     Z2, (AX)(BX*4)
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, DI
-	JLT         loop527
+	JLT         loop602
 
-done528:
+done603:
 	SUBQ        BX, SI
-	JEQ         done529
+	JEQ         done604
 	MOVQ        $-1, DI
 	BZHIQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -8148,7 +8548,7 @@ done528:
 	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, K1, (AX)(BX*4)
 
-done529:
+done604:
 	VZEROUPPER
 	RET
 
@@ -8170,9 +8570,9 @@ TEXT ·activateAVX512(SB), NOSPLIT, $0-60
 	MOVQ         BX, SI
 	ANDQ         $-16, SI
 	CMPQ         DX, SI
-	JGE          done531
+	JGE          done606
 
-loop530:
+loop605:
 	VPSRLD    $0x10, Z0, Z7
 	VPXORD    Z0, Z7, Z7
 	VPMULLD   Z5, Z7, Z7
@@ -8188,11 +8588,11 @@ loop530:
 	VMOVUPS   Z7, (AX)(DX*4)
 	ADDQ      $0x00000010, DX
 	CMPQ      DX, SI
-	JLT       loop530
+	JLT       loop605
 
-done531:
+done606:
 	SUBQ      DX, BX
-	JEQ       done532
+	JEQ       done607
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -8210,7 +8610,7 @@ done531:
 	VMOVUPS.Z Z6, K2, Z6
 	VMOVUPS   Z6, K1, (AX)(DX*4)
 
-done532:
+done607:
 	VZEROUPPER
 	RET
 
@@ -8229,9 +8629,9 @@ TEXT ·gateAVX512(SB), NOSPLIT, $0-52
 	MOVQ         BX, SI
 	ANDQ         $-16, SI
 	CMPQ         DX, SI
-	JGE          done534
+	JGE          done609
 
-loop533:
+loop608:
 	VMOVUPS   (AX)(DX*4), Z2
 	VMULPS    Z0, Z2, Z2
 	VMOVUPS   (CX)(DX*4), Z3
@@ -8240,11 +8640,11 @@ loop533:
 	VMOVUPS   Z2, (AX)(DX*4)
 	ADDQ      $0x00000010, DX
 	CMPQ      DX, SI
-	JLT       loop533
+	JLT       loop608
 
-done534:
+done609:
 	SUBQ      DX, BX
-	JEQ       done535
+	JEQ       done610
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -8255,7 +8655,7 @@ done534:
 	VMOVUPS.Z Z2, K2, Z2
 	VMOVUPS   Z2, K1, (AX)(DX*4)
 
-done535:
+done610:
 	VZEROUPPER
 	RET
 
@@ -8274,9 +8674,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-108
 	MOVQ         DI, R8
 	ANDQ         $-16, R8
 	CMPQ         SI, R8
-	JGE          done537
+	JGE          done612
 
-loop536:
+loop611:
 	VMOVUPS      (CX)(SI*4), Z3
 	VMOVUPS      (AX)(SI*4), Z4
 	VFMADD231PS  Z2, Z4, Z3
@@ -8300,11 +8700,11 @@ loop536:
 	VMOVUPS      Z4, (AX)(SI*4)
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, R8
-	JLT          loop536
+	JLT          loop611
 
-done537:
+done612:
 	SUBQ         SI, DI
-	JEQ          done538
+	JEQ          done613
 	MOVQ         $-1, R8
 	BZHIQ        DI, R8, R8
 	KMOVW        R8, K1
@@ -8330,7 +8730,7 @@ done537:
 	VFNMADD231PS Z0, Z2, Z4
 	VMOVUPS      Z4, K1, (AX)(SI*4)
 
-done538:
+done613:
 	VZEROUPPER
 	RET
 
@@ -8346,9 +8746,9 @@ TEXT ·contendAVX512(SB), NOSPLIT, $0-80
 	MOVQ         SI, DI
 	ANDQ         $-16, DI
 	CMPQ         BX, DI
-	JGE          done540
+	JGE          done615
 
-loop539:
+loop614:
 	VMOVUPS      (AX)(BX*4), Z1
 	VMOVUPS      (CX)(BX*4), Z2
 	VBROADCASTSS group+76(FP), Z3
@@ -8363,11 +8763,11 @@ loop539:
 	VMOVUPS      Z1, (CX)(BX*4)
 	ADDQ         $0x00000010, BX
 	CMPQ         BX, DI
-	JLT          loop539
+	JLT          loop614
 
-done540:
+done615:
 	SUBQ         BX, SI
-	JEQ          done541
+	JEQ          done616
 	MOVQ         $-1, DI
 	BZHIQ        SI, DI, DI
 	KMOVW        DI, K1
@@ -8384,7 +8784,7 @@ done540:
 	VMAXPS       Z2, Z1, Z1
 	VMOVUPS      Z1, K1, (CX)(BX*4)
 
-done541:
+done616:
 	VZEROUPPER
 	RET
 
@@ -8399,9 +8799,9 @@ TEXT ·subtractDownToAVX512(SB), NOSPLIT, $0-52
 	MOVQ         BX, SI
 	ANDQ         $-16, SI
 	CMPQ         DX, SI
-	JGE          done543
+	JGE          done618
 
-loop542:
+loop617:
 	VMOVUPS (AX)(DX*4), Z1
 	VMOVUPS (CX)(DX*4), Z2
 	VSUBPS  Z2, Z1, Z1
@@ -8409,11 +8809,11 @@ loop542:
 	VMOVUPS Z1, (AX)(DX*4)
 	ADDQ    $0x00000010, DX
 	CMPQ    DX, SI
-	JLT     loop542
+	JLT     loop617
 
-done543:
+done618:
 	SUBQ      DX, BX
-	JEQ       done544
+	JEQ       done619
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -8423,7 +8823,7 @@ done543:
 	VMAXPS    Z1, Z0, Z1
 	VMOVUPS   Z1, K1, (AX)(DX*4)
 
-done544:
+done619:
 	VZEROUPPER
 	RET
 
@@ -8437,20 +8837,20 @@ TEXT ·divideAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done546
+	JGE  done621
 
-loop545:
+loop620:
 	VMOVUPS (AX)(DX*4), Z0
 	VMOVUPS (CX)(DX*4), Z1
 	VDIVPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(DX*4)
 	ADDQ    $0x00000010, DX
 	CMPQ    DX, SI
-	JLT     loop545
+	JLT     loop620
 
-done546:
+done621:
 	SUBQ      DX, BX
-	JEQ       done547
+	JEQ       done622
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -8459,7 +8859,7 @@ done546:
 	VDIVPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(DX*4)
 
-done547:
+done622:
 	VZEROUPPER
 	RET
 
@@ -8476,9 +8876,9 @@ TEXT ·repelAVX512(SB), NOSPLIT, $0-32
 	VBROADCASTSS bitsc0800000<>+0(SB), Z3
 	VADDPS       Z0, Z0, Z4
 	CMPQ         BX, $0x00000100
-	JGE          done549
+	JGE          done624
 
-loop548:
+loop623:
 	VBROADCASTSS bits00000000<>+0(SB), Z5
 	VBROADCASTSS bits00000000<>+0(SB), Z6
 	VBROADCASTSS bits00000000<>+0(SB), Z7
@@ -8486,9 +8886,9 @@ loop548:
 	ADDQ         $0x00000020, SI
 	MOVQ         BX, DI
 	CMPQ         DI, SI
-	JGE          done551
+	JGE          done626
 
-loop550:
+loop625:
 	VBROADCASTSS bits3a83126f<>+0(SB), Z8
 	VMOVUPS      (AX)(BX*4), Z9
 	VSUBPS       (CX)(DI*4), Z9, Z9
@@ -8518,9 +8918,9 @@ loop550:
 	VADDPS       Z11, Z7, Z7
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, SI
-	JLT          loop550
+	JLT          loop625
 
-done551:
+done626:
 	VMOVUPS (DX)(BX*4), Z8
 	VMULPS  Z8, Z5, Z5
 	VMAXPS  Z3, Z5, Z5
@@ -8539,9 +8939,9 @@ done551:
 	VMOVUPS Z7, 2304(AX)(BX*4)
 	ADDQ    $0x00000010, BX
 	CMPQ    BX, $0x00000100
-	JLT     loop548
+	JLT     loop623
 
-done549:
+done624:
 	VZEROUPPER
 	RET
 
@@ -8555,9 +8955,9 @@ TEXT ·eluAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done553
+	JGE  done628
 
-loop552:
+loop627:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VMINPS       Z0, Z1, Z1
@@ -8601,11 +9001,11 @@ loop552:
 	VMOVUPS      Z3, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop552
+	JLT          loop627
 
-done553:
+done628:
 	SUBQ         DX, BX
-	JEQ          done554
+	JEQ          done629
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -8651,7 +9051,7 @@ done553:
 	VADDPS       Z0, Z3, Z3
 	VMOVUPS      Z3, K1, (AX)(DX*4)
 
-done554:
+done629:
 	VZEROUPPER
 	RET
 
@@ -8665,9 +9065,9 @@ TEXT ·tanhAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done556
+	JGE  done631
 
-loop555:
+loop630:
 	VMOVUPS      (CX)(DX*4), Z0
 	VADDPS       Z0, Z0, Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
@@ -8713,11 +9113,11 @@ loop555:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop555
+	JLT          loop630
 
-done556:
+done631:
 	SUBQ         DX, BX
-	JEQ          done557
+	JEQ          done632
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -8765,7 +9165,7 @@ done556:
 	VSUBPS       Z0, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done557:
+done632:
 	VZEROUPPER
 	RET
 
@@ -8779,20 +9179,20 @@ TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done559
+	JGE  done634
 
-loop558:
+loop633:
 	VMOVUPS (AX)(DX*4), Z0
 	VMOVUPS (CX)(DX*4), Z1
 	VMULPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(DX*4)
 	ADDQ    $0x00000010, DX
 	CMPQ    DX, SI
-	JLT     loop558
+	JLT     loop633
 
-done559:
+done634:
 	SUBQ      DX, BX
-	JEQ       done560
+	JEQ       done635
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -8801,7 +9201,7 @@ done559:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(DX*4)
 
-done560:
+done635:
 	VZEROUPPER
 	RET
 
@@ -8815,9 +9215,9 @@ TEXT ·eluBackwardAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done562
+	JGE  done637
 
-loop561:
+loop636:
 	VMOVUPS      (AX)(DX*4), Z0
 	VMOVUPS      (CX)(DX*4), Z1
 	VBROADCASTSS bits00000000<>+0(SB), Z2
@@ -8828,11 +9228,11 @@ loop561:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop561
+	JLT          loop636
 
-done562:
+done637:
 	SUBQ         DX, BX
-	JEQ          done563
+	JEQ          done638
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -8845,7 +9245,7 @@ done562:
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-done563:
+done638:
 	VZEROUPPER
 	RET
 
@@ -8859,9 +9259,9 @@ TEXT ·tanhBackwardAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done565
+	JGE  done640
 
-loop564:
+loop639:
 	VMOVUPS      (AX)(DX*4), Z0
 	VMOVUPS      (CX)(DX*4), Z1
 	VBROADCASTSS bits3f800000<>+0(SB), Z2
@@ -8870,11 +9270,11 @@ loop564:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop564
+	JLT          loop639
 
-done565:
+done640:
 	SUBQ         DX, BX
-	JEQ          done566
+	JEQ          done641
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -8885,7 +9285,7 @@ done565:
 	VMULPS       Z2, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-done566:
+done641:
 	VZEROUPPER
 	RET
 
@@ -8899,9 +9299,9 @@ TEXT ·signalAVX512(SB), NOSPLIT, $0-120
 	MOVQ DX, BX
 	ANDQ $-16, BX
 	CMPQ CX, BX
-	JGE  done568
+	JGE  done643
 
-loop567:
+loop642:
 	MOVQ         receptor_base+24(FP), SI
 	VMOVUPS      (SI)(CX*4), Z0
 	IMUL3Q       $0x03, AX, SI
@@ -8926,9 +9326,9 @@ loop567:
 	XORQ         DI, DI
 	MOVQ         senders_len+80(FP), R8
 	CMPQ         DI, R8
-	JGE          done570
+	JGE          done645
 
-loop569:
+loop644:
 	MOVQ         ligands_base+48(FP), R9
 	MOVLQSX      (SI)(DI*4), R10
 	IMULQ        AX, R10
@@ -8989,20 +9389,20 @@ loop569:
 	VFMADD231PS  Z7, Z5, Z2
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLT          loop569
+	JLT          loop644
 
-done570:
+done645:
 	VDIVPS  Z0, Z2, Z2
 	VMULPS  Z1, Z2, Z0
 	MOVQ    strength_base+0(FP), SI
 	VMOVUPS Z0, (SI)(CX*4)
 	ADDQ    $0x00000010, CX
 	CMPQ    CX, BX
-	JLT     loop567
+	JLT     loop642
 
-done568:
+done643:
 	SUBQ         CX, DX
-	JEQ          done571
+	JEQ          done646
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -9030,9 +9430,9 @@ done568:
 	XORQ         BX, BX
 	MOVQ         senders_len+80(FP), SI
 	CMPQ         BX, SI
-	JGE          done573
+	JGE          done648
 
-loop572:
+loop647:
 	MOVQ         ligands_base+48(FP), DI
 	MOVLQSX      (DX)(BX*4), R8
 	IMULQ        AX, R8
@@ -9093,15 +9493,15 @@ loop572:
 	VFMADD231PS  Z7, Z5, Z2
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, SI
-	JLT          loop572
+	JLT          loop647
 
-done573:
+done648:
 	VDIVPS  Z0, Z2, Z2
 	VMULPS  Z1, Z2, Z0
 	MOVQ    strength_base+0(FP), AX
 	VMOVUPS Z0, K1, (AX)(CX*4)
 
-done571:
+done646:
 	VZEROUPPER
 	RET
 
@@ -9115,9 +9515,9 @@ TEXT ·signalBackwardAVX512(SB), NOSPLIT, $0-168
 	MOVQ DX, BX
 	ANDQ $-16, BX
 	CMPQ CX, BX
-	JGE  done575
+	JGE  done650
 
-loop574:
+loop649:
 	MOVQ         receptor_base+72(FP), SI
 	VMOVUPS      (SI)(CX*4), Z0
 	IMUL3Q       $0x03, AX, SI
@@ -9151,9 +9551,9 @@ loop574:
 	XORQ         DI, DI
 	MOVQ         senders_len+128(FP), R8
 	CMPQ         DI, R8
-	JGE          done577
+	JGE          done652
 
-loop576:
+loop651:
 	MOVQ         ligands_base+96(FP), R9
 	MOVLQSX      (SI)(DI*4), R10
 	IMULQ        AX, R10
@@ -9235,9 +9635,9 @@ loop576:
 	VFMADD231PS  Z10, Z7, Z6
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLT          loop576
+	JLT          loop651
 
-done577:
+done652:
 	MOVQ         receptor_base+72(FP), SI
 	VMOVUPS      (SI)(CX*4), Z1
 	IMUL3Q       $0x03, AX, SI
@@ -9303,11 +9703,11 @@ done577:
 	VMOVUPS      Z2, (SI)(CX*4)
 	ADDQ         $0x00000010, CX
 	CMPQ         CX, BX
-	JLT          loop574
+	JLT          loop649
 
-done575:
+done650:
 	SUBQ         CX, DX
-	JEQ          done578
+	JEQ          done653
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -9344,9 +9744,9 @@ done575:
 	XORQ         BX, BX
 	MOVQ         senders_len+128(FP), SI
 	CMPQ         BX, SI
-	JGE          done580
+	JGE          done655
 
-loop579:
+loop654:
 	MOVQ         ligands_base+96(FP), DI
 	MOVLQSX      (DX)(BX*4), R8
 	IMULQ        AX, R8
@@ -9428,9 +9828,9 @@ loop579:
 	VFMADD231PS  Z10, Z7, Z6
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, SI
-	JLT          loop579
+	JLT          loop654
 
-done580:
+done655:
 	MOVQ         receptor_base+72(FP), DX
 	VMOVUPS.Z    (DX)(CX*4), K1, Z1
 	IMUL3Q       $0x03, AX, DX
@@ -9495,7 +9895,7 @@ done580:
 	VFMADD231PS  Z0, Z1, Z2
 	VMOVUPS      Z2, K1, (AX)(CX*4)
 
-done578:
+done653:
 	VZEROUPPER
 	RET
 
@@ -9509,9 +9909,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done582
+	JGE  done657
 
-loop581:
+loop656:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits42b20000<>+0(SB), Z1
 	VMINPS       Z0, Z1, Z1
@@ -9548,11 +9948,11 @@ loop581:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop581
+	JLT          loop656
 
-done582:
+done657:
 	SUBQ         DX, BX
-	JEQ          done583
+	JEQ          done658
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -9591,7 +9991,7 @@ done582:
 	VMOVUPS.Z    Z2, K2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done583:
+done658:
 	VZEROUPPER
 	RET
 
@@ -9605,9 +10005,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done585
+	JGE  done660
 
-loop584:
+loop659:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits3f3504f3<>+0(SB), Z1
 	VPSUBD       Z1, Z0, Z1
@@ -9637,11 +10037,11 @@ loop584:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop584
+	JLT          loop659
 
-done585:
+done660:
 	SUBQ         DX, BX
-	JEQ          done586
+	JEQ          done661
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -9673,7 +10073,7 @@ done585:
 	VFMADD231PS  Z2, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-done586:
+done661:
 	VZEROUPPER
 	RET
 
@@ -9687,9 +10087,9 @@ TEXT ·sigmoidAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done588
+	JGE  done663
 
-loop587:
+loop662:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z0
@@ -9731,11 +10131,11 @@ loop587:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop587
+	JLT          loop662
 
-done588:
+done663:
 	SUBQ         DX, BX
-	JEQ          done589
+	JEQ          done664
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -9779,7 +10179,7 @@ done588:
 	VDIVPS       Z2, Z0, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done589:
+done664:
 	VZEROUPPER
 	RET
 
@@ -9793,9 +10193,9 @@ TEXT ·softplusAVX512(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	ANDQ $-16, SI
 	CMPQ DX, SI
-	JGE  done591
+	JGE  done666
 
-loop590:
+loop665:
 	VMOVUPS      (CX)(DX*4), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -9865,11 +10265,11 @@ loop590:
 	VMOVUPS      Z2, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, SI
-	JLT          loop590
+	JLT          loop665
 
-done591:
+done666:
 	SUBQ         DX, BX
-	JEQ          done592
+	JEQ          done667
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -9941,7 +10341,7 @@ done591:
 	VADDPS       Z0, Z2, Z2
 	VMOVUPS      Z2, K1, (AX)(DX*4)
 
-done592:
+done667:
 	VZEROUPPER
 	RET
 
@@ -9959,9 +10359,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	MOVQ  DX, SI
 	ANDQ  $-32, SI
 	CMPQ  BX, SI
-	JGE   done594
+	JGE   done669
 
-loop593:
+loop668:
 	VMOVUPS     (AX)(BX*4), Y4
 	VMOVUPS     (CX)(BX*4), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -9976,25 +10376,25 @@ loop593:
 	VFMADD231PS Y4, Y5, Y3
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLT         loop593
+	JLT         loop668
 
-done594:
+done669:
 	MOVQ DX, SI
 	ANDQ $-8, SI
 	CMPQ BX, SI
-	JGE  done596
+	JGE  done671
 
-loop595:
+loop670:
 	VMOVUPS     (AX)(BX*4), Y4
 	VMOVUPS     (CX)(BX*4), Y5
 	VFMADD231PS Y4, Y5, Y0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLT         loop595
+	JLT         loop670
 
-done596:
+done671:
 	SUBQ        BX, DX
-	JEQ         done597
+	JEQ         done672
 	MOVQ        DX, SI
 	LEAQ        laneWindow<>+32(SB), DX
 	NEGQ        SI
@@ -10003,7 +10403,7 @@ done596:
 	VMASKMOVPS  (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-done597:
+done672:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -10030,9 +10430,9 @@ TEXT ·squaredDistancesAVX2(SB), NOSPLIT, $0-104
 	XORQ R8, R8
 	MOVQ rows_len+88(FP), R9
 	CMPQ R8, R9
-	JGE  done599
+	JGE  done674
 
-loop598:
+loop673:
 	MOVLQSX (DI)(R8*4), R10
 	IMULQ   SI, R10
 	ADDQ    BX, R10
@@ -10044,9 +10444,9 @@ loop598:
 	MOVQ    DX, R12
 	ANDQ    $-32, R12
 	CMPQ    R11, R12
-	JGE     done601
+	JGE     done676
 
-loop600:
+loop675:
 	VMOVUPS     (CX)(R11*4), Y4
 	VMOVUPS     (R10)(R11*4), Y5
 	VSUBPS      Y4, Y5, Y5
@@ -10065,27 +10465,27 @@ loop600:
 	VFMADD231PS Y5, Y5, Y3
 	ADDQ        $0x00000020, R11
 	CMPQ        R11, R12
-	JLT         loop600
+	JLT         loop675
 
-done601:
+done676:
 	MOVQ DX, R12
 	ANDQ $-8, R12
 	CMPQ R11, R12
-	JGE  done603
+	JGE  done678
 
-loop602:
+loop677:
 	VMOVUPS     (CX)(R11*4), Y4
 	VMOVUPS     (R10)(R11*4), Y5
 	VSUBPS      Y4, Y5, Y5
 	VFMADD231PS Y5, Y5, Y0
 	ADDQ        $0x00000008, R11
 	CMPQ        R11, R12
-	JLT         loop602
+	JLT         loop677
 
-done603:
+done678:
 	MOVQ        DX, R12
 	SUBQ        R11, R12
-	JEQ         done604
+	JEQ         done679
 	MOVQ        R12, R13
 	LEAQ        laneWindow<>+32(SB), R12
 	NEGQ        R13
@@ -10095,7 +10495,7 @@ done603:
 	VSUBPS      Y5, Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 
-done604:
+done679:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -10108,9 +10508,9 @@ done604:
 	VMOVSS       X0, (AX)(R8*4)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLT          loop598
+	JLT          loop673
 
-done599:
+done674:
 	VZEROUPPER
 	RET
 
@@ -10127,9 +10527,9 @@ TEXT ·pairDotsAVX2(SB), NOSPLIT, $0-128
 	XORQ R8, R8
 	MOVQ out_len+8(FP), R9
 	CMPQ R8, R9
-	JGE  done606
+	JGE  done681
 
-loop605:
+loop680:
 	MOVLQSX (SI)(R8*4), R10
 	IMULQ   BX, R10
 	ADDQ    CX, R10
@@ -10145,9 +10545,9 @@ loop605:
 	MOVQ    R12, R14
 	ANDQ    $-32, R14
 	CMPQ    R13, R14
-	JGE     done608
+	JGE     done683
 
-loop607:
+loop682:
 	VMOVUPS     (R10)(R13*4), Y4
 	VMOVUPS     (R11)(R13*4), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -10162,25 +10562,25 @@ loop607:
 	VFMADD231PS Y4, Y5, Y3
 	ADDQ        $0x00000020, R13
 	CMPQ        R13, R14
-	JLT         loop607
+	JLT         loop682
 
-done608:
+done683:
 	MOVQ R12, R14
 	ANDQ $-8, R14
 	CMPQ R13, R14
-	JGE  done610
+	JGE  done685
 
-loop609:
+loop684:
 	VMOVUPS     (R10)(R13*4), Y4
 	VMOVUPS     (R11)(R13*4), Y5
 	VFMADD231PS Y4, Y5, Y0
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, R14
-	JLT         loop609
+	JLT         loop684
 
-done610:
+done685:
 	SUBQ        R13, R12
-	JEQ         done611
+	JEQ         done686
 	MOVQ        R12, R14
 	LEAQ        laneWindow<>+32(SB), R12
 	NEGQ        R14
@@ -10189,7 +10589,7 @@ done610:
 	VMASKMOVPS  (R11)(R13*4), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-done611:
+done686:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -10202,9 +10602,9 @@ done611:
 	VMOVSS       X0, (AX)(R8*4)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLT          loop605
+	JLT          loop680
 
-done606:
+done681:
 	VZEROUPPER
 	RET
 
@@ -10217,9 +10617,9 @@ TEXT ·pairScatterAVX2(SB), NOSPLIT, $0-128
 	XORQ DX, DX
 	MOVQ weights_len+112(FP), BX
 	CMPQ DX, BX
-	JGE  done613
+	JGE  done688
 
-loop612:
+loop687:
 	VBROADCASTSS (AX)(DX*4), Y0
 	MOVQ         first_base+56(FP), SI
 	MOVQ         sums_base+0(FP), DI
@@ -10236,20 +10636,20 @@ loop612:
 	MOVQ         R9, R10
 	ANDQ         $-8, R10
 	CMPQ         R8, R10
-	JGE          done615
+	JGE          done690
 
-loop614:
+loop689:
 	VMOVUPS     (SI)(R8*4), Y1
 	VMOVUPS     (DI)(R8*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, (SI)(R8*4)
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLT         loop614
+	JLT         loop689
 
-done615:
+done690:
 	SUBQ        R8, R9
-	JEQ         done616
+	JEQ         done691
 	MOVQ        R9, R10
 	LEAQ        laneWindow<>+32(SB), R9
 	NEGQ        R10
@@ -10259,7 +10659,7 @@ done615:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (SI)(R8*4)
 
-done616:
+done691:
 	MOVQ    second_base+80(FP), SI
 	MOVQ    sums_base+0(FP), DI
 	MOVLQSX (SI)(DX*4), SI
@@ -10275,20 +10675,20 @@ done616:
 	MOVQ    R9, R10
 	ANDQ    $-8, R10
 	CMPQ    R8, R10
-	JGE     done618
+	JGE     done693
 
-loop617:
+loop692:
 	VMOVUPS     (SI)(R8*4), Y1
 	VMOVUPS     (DI)(R8*4), Y2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     Y1, (SI)(R8*4)
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLT         loop617
+	JLT         loop692
 
-done618:
+done693:
 	SUBQ        R8, R9
-	JEQ         done619
+	JEQ         done694
 	MOVQ        R9, R10
 	LEAQ        laneWindow<>+32(SB), R9
 	NEGQ        R10
@@ -10298,12 +10698,12 @@ done618:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (SI)(R8*4)
 
-done619:
+done694:
 	ADDQ $0x00000001, DX
 	CMPQ DX, BX
-	JLT  loop612
+	JLT  loop687
 
-done613:
+done688:
 	VZEROUPPER
 	RET
 
@@ -10314,9 +10714,9 @@ TEXT ·subtractHistogramAVX2(SB), NOSPLIT, $0-16
 	MOVQ part+8(FP), CX
 	XORQ DX, DX
 	CMPQ DX, $0x00004000
-	JGE  done621
+	JGE  done696
 
-loop620:
+loop695:
 	VMOVUPS (AX)(DX*1), Y0
 	VPSUBQ  (CX)(DX*1), Y0, Y0
 	VMOVUPS Y0, (AX)(DX*1)
@@ -10325,9 +10725,9 @@ loop620:
 	VMOVUPS Y0, 32(AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, $0x00004000
-	JLT     loop620
+	JLT     loop695
 
-done621:
+done696:
 	VZEROUPPER
 	RET
 
@@ -10347,9 +10747,9 @@ TEXT ·bestSplitsAVX2(SB), NOSPLIT, $0-40
 	VBROADCASTSS bits00000001<>+0(SB), Y9
 	XORQ         CX, CX
 	CMPQ         CX, $0x00004000
-	JGE          done623
+	JGE          done698
 
-loop622:
+loop697:
 	VPADDQ    (AX)(CX*1), Y4, Y4
 	VPADDQ    32(AX)(CX*1), Y5, Y5
 	VSHUFPS   $0xdd, Y5, Y4, Y10
@@ -10379,9 +10779,9 @@ loop622:
 	VPADDD    Y9, Y8, Y8
 	ADDQ      $0x00000040, CX
 	CMPQ      CX, $0x00004000
-	JLT       loop622
+	JLT       loop697
 
-done623:
+done698:
 	VPERMQ  $0xd8, Y6, Y6
 	MOVQ    scores+0(FP), AX
 	VMOVUPS Y6, (AX)
@@ -10395,7 +10795,7 @@ DATA bits00000001<>+0(SB)/4, $0x00000001
 GLOBL bits00000001<>(SB), RODATA|NOPTR, $4
 
 // func markRowsAVX2(marks []uint64, a []float32, stride int, depth int)
-// Requires: AVX, AVX2, BMI2
+// Requires: AVX, AVX2, BMI2, MMX+
 TEXT ·markRowsAVX2(SB), NOSPLIT, $0-64
 	MOVQ  marks_base+0(FP), AX
 	MOVQ  a_base+24(FP), CX
@@ -10406,17 +10806,21 @@ TEXT ·markRowsAVX2(SB), NOSPLIT, $0-64
 	XORQ  SI, SI
 	MOVQ  marks_len+8(FP), DI
 	CMPQ  SI, DI
-	JGE   done625
+	JGE   done700
 
-loop624:
-	XORQ R8, R8
-	XORQ R9, R9
-	MOVQ BX, R10
-	ANDQ $-8, R10
-	CMPQ R9, R10
-	JGE  done627
+loop699:
+	XORQ       R8, R8
+	PREFETCHT1 (CX)(BX*4)
+	PREFETCHT1 64(CX)(BX*4)
+	PREFETCHT1 128(CX)(BX*4)
+	PREFETCHT1 192(CX)(BX*4)
+	XORQ       R9, R9
+	MOVQ       BX, R10
+	ANDQ       $-8, R10
+	CMPQ       R9, R10
+	JGE        done702
 
-loop626:
+loop701:
 	VMOVUPS   (CX)(R9*4), Y1
 	VCMPPS    $0x04, Y0, Y1, Y1
 	VMOVMSKPS Y1, R11
@@ -10424,12 +10828,12 @@ loop626:
 	ORQ       R11, R8
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R10
-	JLT       loop626
+	JLT       loop701
 
-done627:
+done702:
 	MOVQ       BX, R10
 	SUBQ       R9, R10
-	JEQ        done628
+	JEQ        done703
 	MOVQ       R10, R11
 	LEAQ       laneWindow<>+32(SB), R10
 	NEGQ       R11
@@ -10440,14 +10844,14 @@ done627:
 	SHLXQ      R9, R10, R10
 	ORQ        R10, R8
 
-done628:
+done703:
 	MOVQ R8, (AX)(SI*8)
 	ADDQ DX, CX
 	ADDQ $0x00000001, SI
 	CMPQ SI, DI
-	JLT  loop624
+	JLT  loop699
 
-done625:
+done700:
 	VZEROUPPER
 	RET
 
@@ -10467,17 +10871,17 @@ TEXT ·markColumnsAVX2(SB), NOSPLIT, $0-64
 	MOVQ    DI, R8
 	ANDQ    $-8, R8
 	CMPQ    SI, R8
-	JGE     done630
+	JGE     done705
 
-loop629:
+loop704:
 	MOVQ         a_base+24(FP), R9
 	XORQ         R10, R10
 	VPXOR        Y1, Y1, Y1
 	VBROADCASTSS bits00000001<>+0(SB), Y2
 	CMPQ         R10, BX
-	JGE          done632
+	JGE          done707
 
-loop631:
+loop706:
 	VMOVUPS (R9)(SI*4), Y3
 	VCMPPS  $0x04, Y0, Y3, Y3
 	VPAND   Y2, Y3, Y3
@@ -10486,16 +10890,16 @@ loop631:
 	ADDQ    CX, R9
 	ADDQ    $0x00000001, R10
 	CMPQ    R10, BX
-	JLT     loop631
+	JLT     loop706
 
-done632:
+done707:
 	VPERMQ       $0xd8, Y1, Y1
 	VPXOR        Y2, Y2, Y2
 	VBROADCASTSS bits00000001<>+0(SB), Y3
 	CMPQ         R10, DX
-	JGE          done634
+	JGE          done709
 
-loop633:
+loop708:
 	VMOVUPS (R9)(SI*4), Y4
 	VCMPPS  $0x04, Y0, Y4, Y4
 	VPAND   Y3, Y4, Y4
@@ -10504,9 +10908,9 @@ loop633:
 	ADDQ    CX, R9
 	ADDQ    $0x00000001, R10
 	CMPQ    R10, DX
-	JLT     loop633
+	JLT     loop708
 
-done634:
+done709:
 	VPERMQ     $0xd8, Y2, Y2
 	VPUNPCKLDQ Y2, Y1, Y3
 	VMOVUPS    Y3, (AX)(SI*8)
@@ -10514,11 +10918,11 @@ done634:
 	VMOVUPS    Y3, 32(AX)(SI*8)
 	ADDQ       $0x00000008, SI
 	CMPQ       SI, R8
-	JLT        loop629
+	JLT        loop704
 
-done630:
+done705:
 	SUBQ         SI, DI
-	JEQ          done635
+	JEQ          done710
 	MOVQ         DI, R8
 	LEAQ         laneWindow<>+32(SB), DI
 	NEGQ         R8
@@ -10528,9 +10932,9 @@ done630:
 	VPXOR        Y2, Y2, Y2
 	VBROADCASTSS bits00000001<>+0(SB), Y3
 	CMPQ         R8, BX
-	JGE          done637
+	JGE          done712
 
-loop636:
+loop711:
 	VMASKMOVPS (DI)(SI*4), Y1, Y4
 	VCMPPS     $0x04, Y0, Y4, Y4
 	VPAND      Y3, Y4, Y4
@@ -10539,16 +10943,16 @@ loop636:
 	ADDQ       CX, DI
 	ADDQ       $0x00000001, R8
 	CMPQ       R8, BX
-	JLT        loop636
+	JLT        loop711
 
-done637:
+done712:
 	VPERMQ       $0xd8, Y2, Y2
 	VPXOR        Y3, Y3, Y3
 	VBROADCASTSS bits00000001<>+0(SB), Y4
 	CMPQ         R8, DX
-	JGE          done639
+	JGE          done714
 
-loop638:
+loop713:
 	VMASKMOVPS (DI)(SI*4), Y1, Y5
 	VCMPPS     $0x04, Y0, Y5, Y5
 	VPAND      Y4, Y5, Y5
@@ -10557,15 +10961,15 @@ loop638:
 	ADDQ       CX, DI
 	ADDQ       $0x00000001, R8
 	CMPQ       R8, DX
-	JLT        loop638
+	JLT        loop713
 
-done639:
+done714:
 	VPERMQ     $0xd8, Y3, Y3
 	VPUNPCKLDQ Y3, Y2, Y0
 	VMOVUPS    Y0, (AX)(SI*8)
 	VPUNPCKHDQ Y3, Y2, Y0
 	VMOVUPS    Y0, 32(AX)(SI*8)
 
-done635:
+done710:
 	VZEROUPPER
 	RET

@@ -154,6 +154,9 @@ func (t target) pack() {
 		edge := t.firstLanes(rest)
 		loop(k, depth, 1, func() {
 			for i := range vectors {
+				if i%(16/t.lanes) == 0 {
+					build.PREFETCHT1(t.nth(b, i).Idx(stride, 8))
+				}
 				t.store(t.load(t.nth(b, i), maskOf(i, vectors, edge)), t.nth(panel, i), nil)
 			}
 			build.ADDQ(stride, b)

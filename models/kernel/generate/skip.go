@@ -58,6 +58,10 @@ func (t target) markRows() {
 	marks, a, stride, depth, zero, row := base("marks"), base("a"), byteStride("stride"), integer("depth"), t.zero(), counter()
 	loop(row, length("marks"), 1, func() {
 		all := counter()
+		// The product reads the next slab of this row soon after.
+		for line := range 4 {
+			build.PREFETCHT1(at(a, depth).Offset(64 * line))
+		}
 		t.each(counter(), depth, func(p position) {
 			bits := build.GP64()
 			build.VMOVMSKPS(t.isNonZero(p.read(a), zero), bits.As32())
