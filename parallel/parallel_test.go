@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "microtome/internal/seeded"
 	"microtome/parallel"
 )
 

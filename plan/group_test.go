@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	_ "microtome/internal/seeded"
 	"microtome/messages"
 	"microtome/settings"
 	"microtome/tasks"

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"microtome/dataset"
+	_ "microtome/internal/seeded"
 )
 
 // row has four spots across a picture of 10,000 x 5,000, of which only a low-resolution copy was read.

@@ -15,6 +15,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "microtome/internal/seeded"
 	"microtome/internal/testenv"
 )
 

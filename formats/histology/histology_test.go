@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"microtome/dataset"
+	_ "microtome/internal/seeded"
 )
 
 func pixel(img *dataset.Image, x, y float64) []byte {

@@ -12,6 +12,7 @@ import (
 	"microtome/dataset"
 	"microtome/formats/input"
 	"microtome/formats/mtx"
+	_ "microtome/internal/seeded"
 )
 
 const banner = "%%MatrixMarket matrix coordinate "

@@ -12,6 +12,7 @@ import (
 
 	"microtome/dataset"
 	"microtome/formats/sheet"
+	_ "microtome/internal/seeded"
 )
 
 // read puts the sheet in cohort/, beside the files labels.tsv and he.png.

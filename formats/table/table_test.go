@@ -16,6 +16,7 @@ import (
 	"microtome/dataset"
 	"microtome/formats/input"
 	"microtome/formats/table"
+	_ "microtome/internal/seeded"
 )
 
 func open(text string, layout table.Layout) (*table.Reader, error) {

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"microtome/dataset"
+	_ "microtome/internal/seeded"
 	"microtome/internal/testenv"
 	"microtome/models/random"
 )

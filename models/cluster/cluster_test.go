@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"microtome/dataset"
+	_ "microtome/internal/seeded"
 	"microtome/internal/testenv"
 	"microtome/models/random"
 	"microtome/models/stats"

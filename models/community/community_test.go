@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"microtome/dataset"
+	_ "microtome/internal/seeded"
 	"microtome/internal/testenv"
 	"microtome/models/neighbors"
 	"microtome/models/random"

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"microtome/dataset"
+	_ "microtome/internal/seeded"
 	"microtome/internal/testenv"
 	"microtome/models/cluster"
 	"microtome/models/graph"

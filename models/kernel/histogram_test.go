@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "microtome/internal/seeded"
 )
 
 func TestHistogramKernelsAgreeWithPlainGo(t *testing.T) {

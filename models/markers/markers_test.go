@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"microtome/dataset"
+	_ "microtome/internal/seeded"
 	"microtome/internal/testenv"
 )
 

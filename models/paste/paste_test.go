@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"microtome/dataset"
+	_ "microtome/internal/seeded"
 	"microtome/models/graph"
 	"microtome/models/random"
 	"microtome/models/simulate"
