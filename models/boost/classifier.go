@@ -73,10 +73,7 @@ func softmax(chances, margins dataset.Dense) {
 			kernel.Axpy(total, 1, row)
 		}
 		for class := range margins.Rows {
-			row := chances.Row(class)[lo:hi]
-			for i, sum := range total {
-				row[i] /= sum
-			}
+			kernel.Divide(chances.Row(class)[lo:hi], total)
 		}
 	})
 }

@@ -49,7 +49,7 @@ func TestHierarchicalStartMatchesMclust(t *testing.T) {
 	samePartition(t, BySize(agglomerate(x, 4)), want.Hierarchy)
 	fit := testenv.Must(Mixture(x, Options{Components: 4, Starts: Starts{Hierarchical: 1}}))
 	sameFit(t, fit, want.Mclust, want.MclustLogLikelihood)
-	sameFit(t, testenv.Must(MixtureFrom(x, want.Hierarchy)), want.Mclust, want.MclustLogLikelihood)
+	sameFit(t, testenv.Must(mixtureFrom(x, want.Hierarchy)), want.Mclust, want.MclustLogLikelihood)
 }
 
 func TestMixtureMatchesScikitLearn(t *testing.T) {
@@ -74,8 +74,8 @@ func TestKMeansMatchesScikitLearn(t *testing.T) {
 
 func TestRedundantColumnsChangeNoLabel(t *testing.T) {
 	x, want := load(t)
-	fit := testenv.Must(MixtureFrom(dataset.Beside(x, x.ColRange(0, 3), dataset.NewDense(x.Rows, 2)), want.Hierarchy))
-	samePartition(t, fit.Labels, testenv.Must(MixtureFrom(x, want.Hierarchy)).Labels)
+	fit := testenv.Must(mixtureFrom(dataset.Beside(x, x.ColRange(0, 3), dataset.NewDense(x.Rows, 2)), want.Hierarchy))
+	samePartition(t, fit.Labels, testenv.Must(mixtureFrom(x, want.Hierarchy)).Labels)
 	if fit.Dimensions != x.Cols {
 		t.Errorf("%d dimensions, want %d", fit.Dimensions, x.Cols)
 	}
@@ -142,4 +142,16 @@ func TestKMeansStartWinsOnlyByAMargin(t *testing.T) {
 			t.Errorf("beside a k-means start at %v, chose %v", kMeans, got)
 		}
 	}
+}
+
+// mixtureFrom fits the mixture from one partition, with a component for each
+// label from zero to the highest. Rows with a negative label join after the first step.
+func mixtureFrom(x dataset.Dense, labels []int) (*Fit, error) {
+	k := slices.Max(append([]int{-1}, labels...)) + 1
+	means, variances, err := check(x, k)
+	if err != nil {
+		return nil, err
+	}
+	all := newSpace(x, means, variances)
+	return all.fit(all.start(labels, k)), nil
 }

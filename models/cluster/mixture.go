@@ -1,8 +1,6 @@
 package cluster
 
 import (
-	"slices"
-
 	"microtome/dataset"
 	"microtome/models/random"
 	"microtome/parallel"
@@ -63,18 +61,6 @@ func Mixtures(x dataset.Dense, options Options) ([]*Fit, error) {
 	fits := make([]*Fit, len(candidates))
 	parallel.For(len(fits), 1, func(i, _ int) { fits[i] = all.fit(candidates[i].model) })
 	return fits, nil
-}
-
-// MixtureFrom fits the mixture from one partition, with a component for each
-// label from zero to the highest. Rows with a negative label join after the first step.
-func MixtureFrom(x dataset.Dense, labels []int) (*Fit, error) {
-	k := slices.Max(append([]int{-1}, labels...)) + 1
-	means, variances, err := check(x, k)
-	if err != nil {
-		return nil, err
-	}
-	all := newSpace(x, means, variances)
-	return all.fit(all.start(labels, k)), nil
 }
 
 // space holds the whitened rows.

@@ -76,9 +76,6 @@ type Encodings struct {
 	Profile dataset.Dense
 }
 
-// Comb returns both encodings side by side.
-func (e Encodings) Comb() dataset.Dense { return dataset.Beside(e.Attr, e.Topo) }
-
 // Train fits the model and encodes the section. It calls progress, unless nil,
 // with the number of epochs done.
 func Train(in Input, config Config, progress func(epoch int)) (Encodings, error) {

@@ -63,7 +63,7 @@ func TestEncodingsSeparateStripesAtUnobservedNodesToo(t *testing.T) {
 	in, stripes := section(t, 4)
 	for name, config := range variants() {
 		encodings := train(t, in, config, 40)
-		views := map[string]dataset.Dense{"COMB": encodings.Comb(), "TOPO": encodings.Topo}
+		views := map[string]dataset.Dense{"COMB": dataset.Beside(encodings.Attr, encodings.Topo), "TOPO": encodings.Topo}
 		if config.SpatialComponents > 0 {
 			views = map[string]dataset.Dense{"profile": encodings.Profile, "TOPO": encodings.Topo}
 		}
@@ -96,7 +96,7 @@ func digest(t *testing.T, seed random.Stream) string {
 		config := variants()[name]
 		config.Seed = seed
 		encodings := train(t, in, config, 4)
-		if err := binary.Write(hash, binary.LittleEndian, slices.Concat(encodings.Comb().Data, encodings.Profile.Data)); err != nil {
+		if err := binary.Write(hash, binary.LittleEndian, slices.Concat(dataset.Beside(encodings.Attr, encodings.Topo).Data, encodings.Profile.Data)); err != nil {
 			t.Fatal(err)
 		}
 	}
